@@ -1,0 +1,13 @@
+export { audit, type Audit } from './audit.ts';
+export { check, type CheckOptions, type Failure, type MutantReport, type Report } from './check.ts';
+export { explore, type Counterexample, type Exploration, type ExploreOptions } from './explore.ts';
+export { generalRules } from './general.ts';
+export { mutantsOf, type Mutant } from './mutants.ts';
+export { replay, type Play } from './play.ts';
+export { retrace } from './retrace.ts';
+export { ruleFor, type Breach, type Complaint, type Rule, type Standing, type Step } from './rule.ts';
+export { solo, type SoloOptions } from './solo.ts';
+export { story, unmet, type Story } from './story.ts';
+export { machinesIn, suiteOf, type Exports, type Suite } from './suite.ts';
+export { inWords } from './words.ts';
+export { mapLeaves, NOW, withMachine, type Happening, type Part, type Proposal, type World } from './world.ts';

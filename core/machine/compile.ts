@@ -1,0 +1,170 @@
+// Resolves every name in a table once, so that a step is two look-ups and a few calls.
+import {
+  isTerminal,
+  sourcesOf,
+  type AnyEvent,
+  type EffectSpec,
+  type Guard,
+  type Reaction,
+  type Resource,
+  type Row,
+  type Table,
+  type Update,
+} from './table.ts';
+import { refuse, type Command, type Effect, type Letter, type Refusal, type Snapshot } from './values.ts';
+
+/** Faster to read than a `Map`. It has no prototype, so no name finds anything that was not put there. */
+type Index<T> = Readonly<Record<string, T | undefined>>;
+
+const indexOf = <T>(entries: [string, T][]): Index<T> =>
+  Object.setPrototypeOf(Object.fromEntries(entries), null) as Index<T>;
+
+export interface Check {
+  readonly test: Guard['test'];
+  readonly readsInput: boolean;
+  readonly refusal: Refusal;
+}
+
+/** Gives the effects so far, followed by its own. */
+type Emit = (effects: readonly Effect[], context: unknown, event: AnyEvent, before: unknown) => readonly Effect[];
+
+export interface Response {
+  readonly checks: readonly Check[];
+  readonly update: Update | null;
+  readonly emit: Emit | null;
+}
+
+/** A row, as it applies in one state. */
+export interface Move extends Response {
+  readonly row: Row;
+  readonly to: string;
+  readonly releases: readonly { readonly resource: Resource; readonly emit: Emit }[];
+  readonly entry: Response | null;
+  readonly tell: Table['tell'];
+  /** It has any of those three. */
+  readonly settles: boolean;
+}
+
+/** What one event may do in one state. */
+export interface Cell {
+  readonly type: string;
+  readonly by: readonly string[];
+  readonly moves: readonly Move[];
+  readonly wrongActor: Refusal;
+  readonly notNow: Refusal;
+}
+
+export interface Place {
+  readonly cells: Index<Cell>;
+  /** The cells that have rows, and those of them that a person might be offered. */
+  readonly live: readonly Cell[];
+  readonly actions: readonly Cell[];
+}
+
+export interface Machine<
+  State extends string = string,
+  Context = unknown,
+  Event extends AnyEvent = AnyEvent,
+  Commands extends Command = Command,
+> {
+  readonly name: string;
+  readonly table: Table;
+  readonly initial: Snapshot<State, Context>;
+  readonly places: Index<Place>;
+  /** Never set: it carries types for the compiler. */
+  readonly types?: { readonly event: Event; readonly command: Commands };
+}
+
+/** Builds a machine without validating the table, which is how a deliberately broken one is made. */
+export function compile(table: Table): Machine {
+  return {
+    name: table.name,
+    table,
+    initial: { state: table.initial, context: table.context },
+    places: indexOf(Object.keys(table.states).map((state) => [state, placeOf(table, state)])),
+  };
+}
+
+function placeOf(table: Table, state: string): Place {
+  const rows = table.rows.filter((row) => sourcesOf(table, row).includes(state));
+  const where = table.states[state]?.label ?? state;
+  const cells = Object.entries(table.events).map(([type, { by, label = type }]): Cell => ({
+    type,
+    by,
+    moves: rows.filter((row) => row.on === type).map((row) => moveOf(table, state, row)),
+    wrongActor: refuse('wrong-actor', `"${label}" may be sent only by: ${by.join(', ')}.`),
+    notNow: refuse('not-now', `"${label}" is not possible in the state "${where}".`),
+  }));
+  return placeWith(table, cells);
+}
+
+export function placeWith({ events }: Table, cells: readonly Cell[]): Place {
+  const live = cells.filter(({ moves }) => moves.length > 0);
+  const actions = live.filter(({ type }) => events[type]?.label !== undefined);
+  return { cells: indexOf(cells.map((cell) => [cell.type, cell])), live, actions };
+}
+
+function moveOf(table: Table, from: string, row: Row): Move {
+  const entry = row.to === undefined ? undefined : table.states[row.to]?.entry;
+  const released = releasedBy(table, row);
+  const { checks, update, emit } = responseOf(table, row);
+  return {
+    checks,
+    update,
+    emit,
+    row,
+    to: row.to ?? from,
+    releases: released.map((name) => {
+      const resource = table.resources![name]!;
+      return { resource, emit: emitterOf(resource.do, table.effects![resource.do]!) };
+    }),
+    entry: entry ? responseOf(table, entry) : null,
+    tell: table.tell,
+    settles: released.length > 0 || entry !== undefined || table.tell !== undefined,
+  };
+}
+
+/** The resources that a row gives back, if they are held. */
+export function releasedBy(table: Table, { to, frees = [], keeps = [] }: Row): string[] {
+  const target = to === undefined ? undefined : table.states[to];
+  const dropped = (name: string): boolean =>
+    target !== undefined && (isTerminal(target) || !target.holds?.includes(name)) && !keeps.includes(name);
+  return Object.keys(table.resources ?? {}).filter((name) => frees.includes(name) || dropped(name));
+}
+
+function responseOf(table: Table, reaction: Reaction): Response {
+  const updates = [reaction.update ?? []].flat();
+  const emits = (reaction.do ?? []).map((name) => emitterOf(name, table.effects![name]!));
+  return {
+    checks: (reaction.if ?? []).map((name) => checkOf(name, table.guards![name]!)),
+    update:
+      updates.length === 0
+        ? null
+        : updates.reduce((first, then) => (context, event) => then(first(context, event), event)),
+    emit:
+      emits.length === 0
+        ? null
+        : emits.reduce(
+            (first, then) => (effects, context, event, before) =>
+              then(first(effects, context, event, before), context, event, before),
+          ),
+  };
+}
+
+function checkOf(name: string, { test, readsInput, refusal }: Guard): Check {
+  return { test, readsInput: readsInput === true, refusal: refuse(name, refusal) };
+}
+
+function emitterOf(type: string, spec: EffectSpec): Emit {
+  if ('target' in spec) {
+    const { target, data } = spec;
+    return (effects, context, event) => {
+      const command = { type, target, data: data(context, event) };
+      return effects.length === 0 ? [command] : [...effects, command];
+    };
+  }
+  return (effects, context, event, before) => withLetters(effects, type, spec.letters(context, event, before));
+}
+
+export const withLetters = (effects: readonly Effect[], type: string, letters: readonly Letter[]): readonly Effect[] =>
+  letters.length === 0 ? effects : effects.concat(letters.map((letter) => ({ type, letter })));
