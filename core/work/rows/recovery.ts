@@ -1,0 +1,49 @@
+// What each way out does. `ways-out.ts` says which failure offers which, and in what order.
+import type { WorkRow } from '../states.ts';
+import { next } from '../updates/attempts.ts';
+import { answer, passOn, repair, retry, revise } from '../updates/failures.ts';
+import { resolveByArtifact } from '../updates/filing.ts';
+import { dropLost, replaceLost, startOver } from '../updates/intents.ts';
+import { judgeNext } from '../updates/judging.ts';
+import { aimAtLanded, purpose, takeBack } from '../updates/releasing.ts';
+import type { WayOut } from '../ways-out.ts';
+
+type Recovery = { [W in WayOut]: Omit<Extract<WorkRow, { on: W }>, 'from'> }[WayOut];
+
+const again = { to: 'queued', frees: ['lane'] } as const;
+
+const recoveries: Recovery[] = [
+  { on: 'retry', update: retry, ...again },
+  { on: 'review-again', update: judgeNext, ...again },
+  { on: 'answer', if: ['hasQuestion'], update: answer, to: 'queued' },
+  { on: 'repair', if: ['hasSalvage'], update: repair, ...again },
+  { on: 'revise', if: ['builds', 'unlanded'], update: [passOn, revise], ...again },
+  { on: 'replan', if: ['builds', 'unmonitored', 'leavesGatesAlone'], update: [startOver, next('planner')], ...again },
+  { on: 'reroute', if: ['builds', 'unmonitored', 'leavesGatesAlone'], update: [startOver, next('operator')], ...again },
+  // A child that waits for its cue would miss it while it was being diagnosed.
+  { on: 'diagnose', if: ['mayStart'], update: next('inspector'), to: 'queued' },
+
+  // These run no model. To deploy again is the owner's own act, and so their leave; to publish again is not.
+  { on: 'retry-publish', if: ['isApproved', 'active', 'needsPull'], to: 'proposing' },
+  { on: 'retry-publish', if: ['isApproved'], to: 'approved' },
+  { on: 'retry-deploy', if: ['mergeReleases'], update: aimAtLanded, to: 'verifying' },
+  { on: 'retry-deploy', update: purpose('release'), to: 'approved' },
+  { on: 'force-deploy', if: ['wasBehind'], update: purpose('forced'), to: 'approved' },
+  {
+    on: 'rollback',
+    if: ['deploys', 'hasPrevious', 'leavesGatesAlone'],
+    update: [takeBack, purpose('rollback')],
+    to: 'approved',
+  },
+
+  { on: 'drop', if: ['isParent'], update: dropLost, do: ['reconsider'] },
+  { on: 'drop', to: 'planned', do: ['askToDrop'] },
+  { on: 'replace', if: ['isParent'], update: replaceLost, do: ['reconsider'] },
+  { on: 'replace', to: 'planned', do: ['askToReplace'] },
+
+  { on: 'resolve', if: ['noOpenChildren', 'leavesGatesAlone'], update: resolveByArtifact, to: 'resolved' },
+];
+
+export const recoveryRows = recoveries.map(
+  (row) => ({ ...row, from: 'needs-attention', if: ['isWayOut', ...(row.if ?? [])] }) as WorkRow,
+);
