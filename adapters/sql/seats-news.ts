@@ -1,0 +1,52 @@
+import type { News } from '../../core/engine/store.ts';
+import type { Tables } from './schema.ts';
+import { toStream } from './store.ts';
+import { coalesce } from './coalesce.ts';
+import type { Ask } from './seats-schema.ts';
+
+type Row = Tables['streams'] & Omit<Tables['history'], 'stream'> & { number: number; before: string | null };
+
+export interface Reader {
+  readonly heard: () => number;
+  /** Starts from the present. */
+  follow(hear: (news: News) => void): Promise<void>;
+  catchUp(): Promise<void>;
+}
+
+const PAGE = 200;
+const SINCE = `
+  select changes.*, "eventId", event, "from", "to" from changes
+  cross join lateral (select * from history where stream = id and revision = changes.revision limit 1) as entry
+  where number > $1 order by number limit ${PAGE}`;
+
+/** It reads on from the last change that it heard, so an outage delays the news but loses none. */
+export function readNews(ask: Ask): Reader {
+  let heard = 0;
+  let hear: ((news: News) => void) | undefined;
+
+  async function read(): Promise<void> {
+    if (!hear) return;
+    const rows = await ask<Row>(SINCE, heard);
+    for (const row of rows) {
+      heard = row.number;
+      hear(toNews(row));
+    }
+    if (rows.length === PAGE) await read();
+  }
+
+  return {
+    heard: () => heard,
+    async follow(listener) {
+      heard = (await ask<{ last: number | null }>('select max(number) as last from changes'))[0]!.last ?? 0;
+      hear = listener;
+    },
+    // The next beat reads again, and it is the one to report an outage.
+    catchUp: coalesce(() => read().catch(() => {})),
+  };
+}
+
+function toNews(row: Row): News {
+  const { revision, eventId, from, to, dueAt } = row;
+  const entry = { revision, eventId, from, to, event: JSON.parse(row.event) as News['entry']['event'] };
+  return { stream: toStream(row), entry, dueAt, before: JSON.parse(row.before ?? 'null') as News['before'] };
+}
