@@ -1,0 +1,52 @@
+// Neither CLI has an exit code for a provider's refusal, so its message is all there is to go by.
+import type { Selection } from '../../core/attempt/index.ts';
+import type { Failure } from './agent.ts';
+import { failure } from './answer.ts';
+
+export type Trouble = 'rate-limit' | 'login' | 'exhausted' | 'outage' | 'other';
+
+const signs: readonly (readonly [Trouble, RegExp])[] = [
+  ['login', /status:? 40[13]\b|unauthorized|missing environment variable|(?:log|sign) ?in again|not logged in/i],
+  ['rate-limit', /too many requests|rate limit|usage limit|quota exceeded|out of credits|credit balance|spend cap/i],
+  ['exhausted', /context window|prompt is too long|max_output_tokens|output token maximum/i],
+  ['outage', /status:? 5\d\d\b|high demand|at capacity|overloaded|stream disconnected|connect|network|timed out/i],
+];
+
+export const troubleIn = (message: string): Trouble => signs.find(([, sign]) => sign.test(message))?.[0] ?? 'other';
+
+export function providerFailure(
+  trouble: Trouble,
+  { cli, account }: Selection,
+  message: string,
+  resetsAt: number | null,
+): Failure {
+  switch (trouble) {
+    case 'rate-limit':
+      return failure('rate-limited', `The account ${account} of ${cli} is rate-limited.`, message, resetsAt);
+    case 'login':
+      return failure('engine-down', `Login failed: log in to the account ${account} of ${cli}, then retry.`, message);
+    case 'exhausted':
+      return failure('limit-reached', 'The agent ran out of turns or tokens.', message);
+    case 'outage':
+      return failure('engine-down', `Outage: the provider of ${cli} is down or cannot be reached.`, message);
+    case 'other':
+      return failure('engine-down', `The agent ${cli} failed.`, message);
+  }
+}
+
+const unitMs: Readonly<Record<string, number>> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** When a limit lifts, from "try again in 1m30s", "try again at 2:22 PM" or "try again at Jan 5th, 2027 2:22 PM". */
+export function resetIn(message: string, now: number): number | null {
+  const delay = /try again in ((?:\d[\d.]* ?[a-z]+ ?){1,4})/i.exec(message)?.[1] ?? '';
+  const parts = [...delay.matchAll(/(\d+(?:\.\d+)?) ?(ms|[smhd])/g)];
+  if (parts.length > 0) {
+    return now + Math.ceil(parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (unitMs[unit] ?? 0), 0));
+  }
+  const clock = /try again at (?:(\w{3} \d{1,2})\w\w(, \d{4}) )?(\d{1,2}:\d\d [AP]M)/i.exec(message);
+  if (!clock) return null;
+  // Codex prints local time, cut to the minute, and leaves the date out when it is today.
+  const [, day = new Date(now).toDateString(), year = '', time] = clock;
+  const minute = Date.parse(`${day}${year} ${time}`);
+  return minute + 60_000 > now ? minute + 60_000 : null;
+}

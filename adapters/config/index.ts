@@ -1,0 +1,12 @@
+export type { Account, Agent } from './agents.ts';
+export type { Wish } from './choose.ts';
+export * from './env.ts';
+export * from './errors.ts';
+export * from './home.ts';
+export * from './load.ts';
+export type { Monitor } from './monitors.ts';
+export * from './nearest.ts';
+export * from './selection.ts';
+export { reachable, readText } from './locate.ts';
+export * from './taxonomy.ts';
+export { plan, unknownGates, type Gate, type Plan } from './runs.ts';

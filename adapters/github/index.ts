@@ -1,0 +1,7 @@
+export { connect, GitHubError, ifRefused, type Access, type GitHub } from './client.ts';
+export { commentOnce, labelledIssues, type Issue } from './issues.ts';
+export { quoted } from './markdown.ts';
+export { readProtection, type Protection } from './protection.ts';
+export * from './pulls.ts';
+export { readRights } from './rights.ts';
+export * from './standing.ts';
