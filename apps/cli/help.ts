@@ -1,0 +1,3 @@
+/** For `addHelpText('after', …)`. */
+export const examples = (...lines: string[]): string =>
+  ['', 'Examples:', ...lines.map((line) => `  ${line}`)].join('\n');

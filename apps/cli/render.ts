@@ -1,0 +1,55 @@
+// Items as text. What an item means comes from the server's `display`; nothing is worked out from its state here.
+import type { Action, Display, Item } from '../../core/item/index.ts';
+import { shellWord } from './globals.ts';
+import { usageOf } from './input.ts';
+import { clean, columns, indent, oneLine, paint, type Colour } from './terminal.ts';
+
+const colours: Record<Display['tone'], Colour> = {
+  neutral: 'reset',
+  active: 'cyan',
+  waiting: 'yellow',
+  bad: 'red',
+  good: 'green',
+};
+
+export const stateOf = ({ state, reason, display }: Item): string =>
+  paint(colours[display.tone], reason ? `${state} (${reason})` : state);
+
+export const itemTable = (items: readonly Item[]): string =>
+  columns([
+    ['ID', 'KIND', 'PRIORITY', 'STATE', 'WAITS ON', 'TITLE'].map((heading) => paint('dim', heading)),
+    ...items.map((item) => [
+      oneLine(item.id),
+      item.kind,
+      item.priority ?? '',
+      stateOf(item),
+      item.display.waitingOn ?? '',
+      oneLine(item.title),
+    ]),
+  ]);
+
+/** A command to paste for each action. */
+export const actionLines = (pawl: string, id: string, actions: readonly Action[]): string =>
+  columns(
+    actions.map(({ name, label, primary, input }) => [
+      `  ${pawl} do ${shellWord(id)} ${name} ${usageOf(input)}`.trimEnd(),
+      `# ${label}${primary ? ' (recommended)' : ''}`,
+    ]),
+  );
+
+export const section = (heading: string, body: string): string[] =>
+  body.trim() ? [`\n${paint('bold', heading)}\n${body}`] : [];
+
+export const bullets = (lines: readonly string[] = []): string =>
+  lines.map((line) => `  - ${indent(clean(line), '    ').trim()}`).join('\n');
+
+export const headline = (item: Item): string =>
+  `${oneLine(item.id)}  ${stateOf(item)}\n${indent(clean(item.display.explanation).trimEnd())}`;
+
+/** Where the item stands and, if that needs a person, what they can do. */
+export const standing = (pawl: string, item: Item): string =>
+  [
+    headline(item),
+    ...section('Findings', bullets(item.detail?.findings)),
+    ...(item.display.waitingOn === 'person' ? section('You can', actionLines(pawl, item.id, item.actions)) : []),
+  ].join('\n');

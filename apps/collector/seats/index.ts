@@ -1,0 +1,42 @@
+// A collector on PostgreSQL is a seat: one of any number, each with a home and accounts of its own.
+import { randomBytes } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { isPostgres, layoutOf, offersOf } from '../../../adapters/config/index.ts';
+import type { Seats } from '../../../adapters/sql/seats.ts';
+import { StoreError } from '../../../core/engine/index.ts';
+import { readJson, storeOnce } from '../../runner/files.ts';
+import type { Edges } from '../hub.ts';
+
+export type { Seats };
+
+/** Null for any other store, which has one collector. */
+export async function takeSeat(edges: Pick<Edges, 'settings' | 'defer' | 'report'>): Promise<Seats | null> {
+  const { settings, defer, report } = edges;
+  const { home, store, seatTimeout, kanboard } = settings.current();
+  if (!isPostgres(store)) return null;
+  const { joinSeats } = await import('../../../adapters/sql/seats.ts');
+  const { seat: file, attempts } = layoutOf(home);
+  const known = readJson<string>(file);
+  const seats = await joinSeats(store, {
+    name: known ?? (await storeOnce(file, `${hostname()}-${randomBytes(4).toString('hex')}`)),
+    lostAfterMs: seatTimeout,
+    offers: () => offersOf(settings.current()),
+    onError: (error) => report(error, 'keeping in touch with the other seats'),
+  });
+  defer(() => seats.close());
+  if (existsSync(attempts)) await seats.own(readdirSync(attempts));
+  // A board remembers where it last put each card, and would take another seat's move for a person's drag.
+  if (kanboard && !(await seats.claim('kanboard'))) {
+    throw new StoreError('store-in-use', 'Another seat is running, and a project with `kanboard` can have only one.');
+  }
+
+  async function survey(): Promise<void> {
+    const others = (await seats.list()).filter(({ name }) => name !== seats.me);
+    settings.reach(others.flatMap(({ offers }) => offers));
+  }
+  // It fails only once the seat has closed.
+  seats.onChange(() => void survey().catch(() => {}));
+  await survey();
+  return seats;
+}
