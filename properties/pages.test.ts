@@ -1,0 +1,8 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { folder, pages } from './testing/pages.ts';
+
+test('docs/tables is what `npm run generate` writes', async () => {
+  const written = readdirSync(folder).map((name) => [name, readFileSync(`${folder}/${name}`, 'utf8')]);
+  expect(Object.fromEntries(written), 'Run `npm run generate`.').toEqual(await pages());
+});
