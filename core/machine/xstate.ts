@@ -3,7 +3,7 @@
 // XState picks the transition and orders the actions here. Nothing is borrowed from `step`, or they could not disagree.
 import { assign, createMachine, enqueueActions, type AnyStateMachine } from 'xstate';
 import { releasedBy, type Machine } from './compile.ts';
-import { isTerminal, sourcesOf, type AnyEvent, type Reaction, type Row, type Table } from './table.ts';
+import { isTerminal, sourcesOf, type AnyEvent, type Reaction, type Row, type StateSpec, type Table } from './table.ts';
 import type { Effect } from './values.ts';
 
 /** `value` is the table's context. `effects` are those of the last transition, which XState does not carry out. */
@@ -13,10 +13,16 @@ export interface XStateContext {
   readonly effects: readonly Effect[];
 }
 
+interface Named {
+  readonly type: string;
+  readonly params?: object;
+}
+
 interface TransitionDefinition {
-  readonly target?: string;
-  readonly guard: string;
-  readonly actions: readonly string[];
+  readonly target?: readonly [string];
+  readonly guard: Named;
+  readonly actions: readonly Named[];
+  readonly description?: string;
 }
 
 interface StateDefinition {
@@ -28,7 +34,7 @@ interface StateDefinition {
 export interface XStateExport {
   /** Send it events as `step` takes them, stamp included. */
   readonly machine: AnyStateMachine;
-  /** Plain JSON, with guards and actions by name, which the Stately editor and visualiser import. */
+  /** Plain JSON, with guards and actions by name. It has none of the shorthand that Stately's schema refuses. */
   readonly definition: {
     readonly id: string;
     readonly initial: string;
@@ -54,7 +60,7 @@ export function toXState(source: Table | Machine): XStateExport {
     return [
       name,
       {
-        description: isTerminal(state) ? `Outcome: ${state.outcome}` : `Waits on: ${state.waitsOn}`,
+        description: describe(state),
         // A final state stops an XState actor, but a terminal state may still take events.
         ...(isTerminal(state) && rows.length === 0 && { type: 'final' }),
         on: Object.fromEntries(on) as StateDefinition['on'],
@@ -71,23 +77,38 @@ export function toXState(source: Table | Machine): XStateExport {
   return { machine: createMachine(definition as never, implementations as never), definition };
 }
 
+/** What XState has no place for. A deadline is read from the context, so it is no `after`. */
+function describe(state: StateSpec): string {
+  const facts = isTerminal(state)
+    ? [`Outcome: ${state.outcome}`]
+    : [
+        `Waits on: ${state.waitsOn}`,
+        state.holds?.length && `Holds: ${state.holds.join(', ')}`,
+        state.deadline && `At its deadline: ${state.deadline.on}`,
+      ];
+  return [state.label, ...facts].filter(Boolean).join('. ');
+}
+
 const guardName = ({ events }: Table, row: Row): string =>
   [`by ${events[row.on]!.by.join(' or ')}`, ...(row.if ?? [])].join(' and ');
 
 const updateName = ({ rows }: Table, row: Row): string => `row ${rows.indexOf(row) + 1}`;
 
 function transitionOf(table: Table, from: string, row: Row): TransitionDefinition {
+  const { label } = table.events[row.on]!;
+  const actions = [
+    updateName(table, row),
+    ...(row.do ?? []).map((name) => `do ${name}`),
+    ...releasedBy(table, row).map((name) => `free ${name}`),
+    // Not an entry action: XState would run that for the initial state too, where there is no event.
+    ...(row.to !== undefined && table.states[row.to]!.entry ? [`enter ${row.to}`] : []),
+  ].map((type) => ({ type }));
   return {
-    ...(row.to !== undefined && { target: `#${table.name}.${row.to.replaceAll('.', '\\.')}` }),
-    guard: guardName(table, row),
-    actions: [
-      updateName(table, row),
-      ...(row.do ?? []).map((name) => `do ${name}`),
-      ...releasedBy(table, row).map((name) => `free ${name}`),
-      // Not an entry action: XState would run that for the initial state too, where there is no event.
-      ...(row.to !== undefined && table.states[row.to]!.entry ? [`enter ${row.to}`] : []),
-      ...(table.tell ? [`tell ${from} to ${row.to ?? from}`] : []),
-    ],
+    // To XState a dot leads into a nested state.
+    ...(row.to !== undefined && { target: [row.to.replace(/[.\\]/g, '\\$&')] }),
+    guard: { type: guardName(table, row) },
+    actions: table.tell ? [...actions, { type: 'tell', params: { from, to: row.to ?? from } }] : actions,
+    ...(label !== undefined && { description: label }),
   };
 }
 
@@ -107,7 +128,8 @@ function guardsOf(table: Table): object {
 }
 
 function actionsOf(table: Table): object {
-  const set = (change: (args: Args) => Partial<XStateContext>): never => assign(change as never) as never;
+  const set = (change: (args: Args, params: never) => Partial<XStateContext>): never =>
+    assign(change as never) as never;
   const inTurn = (list: (args: Args) => readonly string[] | readonly never[]): unknown =>
     enqueueActions((args) => list(args as never).forEach((action) => args.enqueue(action as never)));
 
@@ -133,14 +155,9 @@ function actionsOf(table: Table): object {
     const all = [set((args) => ({ value: updated(entry, args) })), ...(entry.do ?? []).map((type) => `do ${type}`)];
     return [`enter ${name}`, inTurn((args) => (passes(table, entry, args) ? all : []))];
   });
-  const tellings = table.rows.flatMap((row) =>
-    sourcesOf(table, row).map((from) => [
-      `tell ${from} to ${row.to ?? from}`,
-      set(({ context: { value, before, effects: earlier } }) => {
-        const letters = table.tell!({ state: from, context: before }, { state: row.to ?? from, context: value });
-        return { effects: earlier.concat(letters.map((letter) => ({ type: 'tell', letter }))) };
-      }),
-    ]),
-  );
-  return Object.fromEntries([...rows, ...effects, ...resources, ...entries, ...tellings]) as object;
+  const tell = set(({ context: { value, before, effects: earlier } }, { from, to }: { from: string; to: string }) => {
+    const letters = table.tell!({ state: from, context: before }, { state: to, context: value });
+    return { effects: earlier.concat(letters.map((letter) => ({ type: 'tell', letter }))) };
+  });
+  return { ...Object.fromEntries([...rows, ...effects, ...resources, ...entries]), tell } as object;
 }
