@@ -1,5 +1,5 @@
 // One look at one item's pull request. The table is told only what differs from its record.
-import { fetchTip, forkPoint } from '../../../adapters/git/index.ts';
+import { fetchTip, forkPoint, share } from '../../../adapters/git/index.ts';
 import { isOpenOn, isUndecided, readPull, readStanding } from '../../../adapters/github/index.ts';
 import { work, type Work } from '../../../core/work/index.ts';
 import { differs, followsPull } from '../../../core/work/pull/guards.ts';
@@ -23,6 +23,7 @@ async function news({ github, clone }: Site, item: Work): Promise<PullFact<'merg
     // The API lags behind a push, so only git can tell somebody else's from Pawl's own.
     if ((await fetchTip(topicOf(clone, item.id))) !== pull.head.sha) return null;
     const base = await forkPoint(clone, pull.head.sha, await fetchTip(clone));
+    await share(clone, { base, commit: pull.head.sha });
     return { ...seen, ...standing, head: pull.head.sha, base };
   }
   // While GitHub makes up its mind, an item keeps its place in line.
