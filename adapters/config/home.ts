@@ -23,6 +23,8 @@ export interface Layout {
   readonly clone: string;
   /** A folder per attempt: its order, credential, brief, log and result. */
   readonly attempts: string;
+  /** For each gate, the repair that was last installed on this machine. */
+  readonly installed: string;
   /** Worktrees and exports. Untrusted code runs here, so no secret of Pawl's is ever put below it. */
   readonly workspaces: string;
   /** The folders that `pawl checkout` hands to the owner. */
@@ -42,6 +44,7 @@ export const layoutOf = (home: string): Layout => ({
   seat: `${home}/seat.json`,
   clone: `${home}/clone`,
   attempts: `${home}/attempts`,
+  installed: `${home}/installed`,
   workspaces: `${home}/workspaces`,
   checkouts: `${home}/checkouts`,
 });

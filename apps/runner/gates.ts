@@ -8,6 +8,7 @@ import { changedWithin, fetchTip, filesAt, graft, listPart } from '../../adapter
 import type { Change, Report } from '../../core/attempt/index.ts';
 import { failure, type Ending, type Failure } from './ending.ts';
 import { jot, readJson } from './files.ts';
+import { catchUp } from './install.ts';
 import { gateOf } from './spec.ts';
 import { cloneFor, describe, type Stage } from './stage.ts';
 import { runUntrusted } from './untrusted.ts';
@@ -23,6 +24,8 @@ const furnishWith = (stage: Stage, base: string, commit: string): Promise<Change
 
 /** The run's tree, with the machinery as it stands at the tip. That goes in ahead of setup, which may read it. */
 export async function furnishForGate(stage: Stage): Promise<Change | Failure> {
+  const behind = await catchUp(stage);
+  if (behind) return behind;
   const [gate, change] = [gateOf(stage.config, stage.order), stage.order.change!];
   const tip = await fetchTip(cloneFor(stage));
   jot(stage.folder.version, await versionOf(stage, gate, tip));

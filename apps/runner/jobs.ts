@@ -4,10 +4,10 @@ import { readEnv } from '../../adapters/config/env.ts';
 import { listPaths } from '../../adapters/git/index.ts';
 import { isAgent, type AgentRole, type Change, type Role } from '../../core/attempt/index.ts';
 import { failure, type Ending } from './ending.ts';
-import { deployVariables, type Variables } from './environment.ts';
 import { furnishForCanary, judge, versionOf } from './gates.ts';
+import { installHere } from './install.ts';
 import { agentOf, gateOf } from './spec.ts';
-import { describe, labelsOf, launch, run, type Stage } from './stage.ts';
+import { describe, launch, runLanded, type Stage } from './stage.ts';
 import { fenceOf, runUntrusted, workspaceVariables, type Argv } from './untrusted.ts';
 
 type Job = (stage: Stage, tree: Change) => Promise<Ending>;
@@ -58,23 +58,13 @@ const checks: Job = async (stage, tree) => {
   return { ok: true, result: { passed: false, output } };
 };
 
-/** Runs a command on a commit that has landed, and so outside the sandbox. */
-async function release(stage: Stage, argv: Argv, commit: string, own: Variables = {}): Promise<Ending> {
-  const { order, log } = stage;
-  log.note(argv.join(' '));
-  const outcome = await run(stage, argv, { ...deployVariables(), ...own, ...labelsOf(order), PAWL_COMMIT: commit });
-  if (!outcome.cut && outcome.code === 0) return { ok: true };
-  const fault = outcome.cut ?? (outcome.signal ? 'interrupted' : 'deploy-failed');
-  return failure(fault, describe(argv, outcome), log.tail());
-}
-
 const deploy: Job = (stage, { commit }) =>
-  release(stage, stage.config.deploy!.argv!, commit, readEnv(stage.config.deploy!).env);
+  runLanded(stage, stage.config.deploy!.argv!, commit, readEnv(stage.config.deploy!).env);
 
 /** Without an `install`, landing has done it all: every gate reads its machinery from the tip. */
 const install: Job = async (stage, { commit }) => {
   const gate = gateOf(stage.config, stage.order);
-  const ending = gate.install && (await release(stage, gate.install, commit));
+  const ending = gate.install && (await installHere(stage, gate.install, commit));
   return ending?.ok === false ? ending : { ok: true, result: { digest: await versionOf(stage, gate, commit) } };
 };
 

@@ -6,7 +6,8 @@ import { folderOf } from './folder.ts';
 
 /** Everything that a runner is told, frozen at launch. Secrets from files are named here, never copied. */
 export interface Spec {
-  readonly order: Order;
+  /** With several seats, a gate's `repair` is the commit of it that was last installed on any. */
+  readonly order: Order & { readonly repair?: string };
   readonly config: Config;
   /** The runner's credential, good for this attempt alone. */
   readonly token: string;

@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import type { Clone } from '../../adapters/git/index.ts';
 import { runGroup, type Command, type Exit } from '../../adapters/process/index.ts';
 import type { Order } from '../../core/attempt/index.ts';
-import { cloneOf } from './ending.ts';
-import type { Variables } from './environment.ts';
+import { cloneOf, failure, type Ending } from './ending.ts';
+import { deployVariables, type Variables } from './environment.ts';
 import { jot } from './files.ts';
 import type { Folder } from './folder.ts';
 import type { Log } from './log.ts';
@@ -78,4 +78,19 @@ export function describe(argv: readonly string[], { cut, code, signal }: Outcome
   const cuts = { 'timed-out': 'ran out of time', interrupted: 'was stopped' };
   const ended = cut ? cuts[cut] : signal ? `was ended by ${signal}` : `exited with ${code}`;
   return `\`${argv.join(' ').slice(0, 1000)}\` ${ended}.`;
+}
+
+/** Runs a command on a commit that has landed, and so outside the sandbox. */
+export async function runLanded(
+  stage: Stage,
+  argv: readonly string[],
+  commit: string,
+  own: Variables = {},
+): Promise<Ending> {
+  const { order, log } = stage;
+  log.note(argv.join(' '));
+  const outcome = await run(stage, argv, { ...deployVariables(), ...own, ...labelsOf(order), PAWL_COMMIT: commit });
+  if (!outcome.cut && outcome.code === 0) return { ok: true };
+  const fault = outcome.cut ?? (outcome.signal ? 'interrupted' : 'deploy-failed');
+  return failure(fault, describe(argv, outcome), log.tail());
 }

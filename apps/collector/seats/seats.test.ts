@@ -1,45 +1,23 @@
-// Several collectors, each with a home of its own, on one PostgreSQL database and one git remote.
+// What seats do among themselves: placing attempts, sharing duties, and outliving each other.
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { git } from '../../../adapters/git/testing/project.ts';
 import { ask, noPostgres, startPostgres } from '../../../adapters/sql/testing/postgres.ts';
 import { artifactHandlers } from '../tables/artifacts.ts';
-import { world } from '../testing/world.ts';
-
-const attemptsAt = ({ home }) => (existsSync(join(home, 'attempts')) ? readdirSync(join(home, 'attempts')) : []);
+import { attemptsAt, seatsOn } from '../testing/seats.ts';
 
 describe.skipIf(noPostgres)('seats', () => {
   let server;
   beforeAll(async () => void (server = await startPostgres()));
   afterAll(() => server.stop());
 
-  /** A seat for each list of accounts. All have the first one's repository and marks. */
-  async function project(accounts, settings, options) {
-    const store = await server.newDatabase();
-    const seats = [];
-    for (const own of accounts) {
-      const seat = await world({}, { ...options, start: false });
-      const { root, repo } = seats[0] ?? seat;
-      for (const account of own) mkdirSync(join(seat.root, account));
-      const script = {
-        kind: 'command',
-        argv: ['./agent.sh'],
-        env: { MARKS: join(root, 'marks') },
-        permissions: ['safe', 'unsafe'],
-        accounts: Object.fromEntries(accounts.flat().map((account) => [account, { home: `./${account}` }])),
-      };
-      seat.configure({ store, repo: repo.origin, deploy: undefined, agents: { script }, ...settings });
-      seats.push(seat);
-    }
-    await Promise.all(seats.map((seat) => seat.start()));
-    return { store, seats };
-  }
+  const project = (accounts, settings, options) =>
+    seatsOn(server, accounts, { deploy: undefined, ...settings }, options);
 
   test('an attempt goes to the seat with its account, and every seat can see it, stop it and land it', async () => {
     const { seats } = await project([['ann'], ['bob']], { roles: { reviewer: { account: 'ann' } } });
     const [ann, bob] = seats;
-    await expect.poll(async () => (await ann.get('/incidents/options')).clis[0].accounts).toEqual(['ann', 'bob']);
     const heard = [];
     bob.hub.feed.subscribe(({ id, revision }) => heard.push(`${id} ${revision}`));
 
@@ -76,7 +54,6 @@ describe.skipIf(noPostgres)('seats', () => {
   test('a seat that returns after it was lost stops its agent, and the attempt is not run again', async () => {
     const { seats } = await project([['ann'], ['bob']], { seatTimeout: '2s' });
     const [ann, bob] = seats;
-    await expect.poll(async () => (await ann.get('/incidents/options')).clis[0].accounts).toEqual(['ann', 'bob']);
     const id = await ann.file('builder: mark begun; await never', { account: 'bob' });
     await expect.poll(() => ann.marked('begun')).toBe(true);
     await bob.stop();

@@ -4,6 +4,7 @@ import type { Handler } from '../../../core/engine/index.ts';
 import { failedReport, failure } from '../../runner/ending.ts';
 import type { Live } from '../attempts/index.ts';
 import type { Edges, Hub } from '../hub.ts';
+import { withRepair } from '../seats/repairs.ts';
 import { readDesk } from './desk.ts';
 
 /** `R` is the reports of the roles that the table launches, which are the only ones that can come back to it. */
@@ -17,11 +18,12 @@ export interface AttemptHandlers<R> {
 /** A workspace stays while it is in use or cannot be committed, and nothing else would come back for it. */
 export const patiently = { retries: Infinity };
 
-export function attemptHandlers<R extends Report>({ attempts, releases }: Edges): AttemptHandlers<R> {
+export function attemptHandlers<R extends Report>(edges: Edges): AttemptHandlers<R> {
+  const { attempts, releases } = edges;
   const handlers: AttemptHandlers<Report> = {
     launch: {
       async run(order) {
-        const refusal = await attempts.launch(order);
+        const refusal = await attempts.launch(await withRepair(edges, order));
         if (!refusal) attempts.watch({ item: order.item, attempt: order.attempt, claimed: false });
         return refusal;
       },
