@@ -6,15 +6,6 @@ import { build as buildPage } from 'vite';
 
 const programs = { pawl: 'apps/cli/main.ts', runner: 'apps/runner/main.ts' };
 
-/** undici loads Node's HTTP/2 and TLS at once, which slows every start. This puts that off until a server speaks HTTP/2. */
-const lateHttp2 = {
-  name: 'late-http2',
-  transform: {
-    filter: { id: /undici\/lib\/dispatcher\/client\.js$/ },
-    handler: (code) => code.replace("require('./client-h2.js')", '(...args) => $&(...args)'),
-  },
-};
-
 rmSync('dist', { recursive: true, force: true });
 execFileSync('node_modules/.bin/tsc', ['--project', '.config/tsconfig.lib.json', '--noCheck'], { stdio: 'inherit' });
 
@@ -22,7 +13,6 @@ for (const [name, input] of Object.entries(programs).filter(([, path]) => exists
   await build({
     input: { [name]: input },
     platform: 'node',
-    plugins: [lateHttp2],
     checks: { ineffectiveChunkOptimization: false },
     external: ['better-sqlite3', '@viz-js/viz'],
     output: {

@@ -137,6 +137,25 @@ test('a stream that is cut before it is read, or left early, harms nothing', asy
   await expect(text(unread)).rejects.toMatchObject({ failure: 'unreachable' });
 });
 
+test('a signal or a close ends an open stream, and a closed client sends nothing', async () => {
+  const { client, old } = await moved();
+  old.handle = unfinished(200);
+  const caller = new AbortController();
+  const [abandoned, cut] = [await client.stream('/', { signal: caller.signal }), await client.stream('/')];
+  const reading = text(abandoned);
+  caller.abort(new Error('No longer needed'));
+  await expect(reading).rejects.toThrow('No longer needed');
+  await client.close();
+  await expect(text(cut)).rejects.toMatchObject({ failure: 'unreachable' });
+  await expect(client.get('/')).rejects.toThrow('the client is closed');
+});
+
+test('a call that runs out of time says so', async () => {
+  const { client, old } = await moved();
+  old.handle = unfinished(200);
+  await expect(client.get('/', { timeoutMs: 50 })).rejects.toThrow('timed out after 50 ms');
+});
+
 describe('the address', () => {
   test('a URL with a token or a token file never reads the home', async () => {
     const { home, old } = await moved();

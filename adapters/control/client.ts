@@ -1,9 +1,9 @@
 // The one client for a control API. A collector may come back on a new port with a new token at any moment, so the
 // client caches where it last found the API and forgets that when a failure says so. It never repeats a request:
 // only the caller knows whether that is safe.
-import Agent from 'undici/lib/dispatcher/agent.js';
 import { type Calls, connect } from './connection.ts';
 import { type Address, locate } from './endpoint.ts';
+import { openTransport } from './transport.ts';
 
 export interface ControlOptions extends Address {
   /** The default is 30 s. */
@@ -20,8 +20,7 @@ export interface ControlClient extends Calls {
 }
 
 export function controlClient({ timeoutMs = 30_000, ...address }: ControlOptions): ControlClient {
-  // Each call has its own deadline, and a stream may be silent for as long as it likes.
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  const transport = openTransport();
   let reads = 0;
   let cached: { readonly generation: number; readonly connection: Calls } | null = null;
 
@@ -32,7 +31,7 @@ export function controlClient({ timeoutMs = 30_000, ...address }: ControlOptions
       if (cached?.generation === generation) cached = null;
     };
     cached = null;
-    cached = { generation, connection: connect(locate(address), { dispatcher, timeoutMs, onLost }) };
+    cached = { generation, connection: connect(locate(address), { transport, timeoutMs, onLost }) };
     return cached.connection;
   }
 
@@ -48,6 +47,6 @@ export function controlClient({ timeoutMs = 30_000, ...address }: ControlOptions
     get generation() {
       return cached?.generation ?? null;
     },
-    close: () => dispatcher.destroy(),
+    close: async () => transport.close(),
   };
 }

@@ -1,8 +1,8 @@
+import type { IncomingMessage } from 'node:http';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import type { Dispatcher } from 'undici';
-import request from 'undici/lib/api/api-request.js';
 import type { Endpoint } from './endpoint.ts';
 import { ControlError, type Problem } from './errors.ts';
+import type { Transport } from './transport.ts';
 
 const maxBodyBytes = 128 * 1024 * 1024;
 
@@ -29,14 +29,14 @@ export interface Calls {
 }
 
 interface Wiring {
-  readonly dispatcher: Dispatcher;
+  readonly transport: Transport;
   readonly timeoutMs: number;
   /** Called when a failure suggests that the API is no longer at this endpoint, or no longer takes this token. */
   readonly onLost: () => void;
 }
 
 /** Calls to one endpoint with one token. */
-export function connect({ origin, prefix, token }: Endpoint, { dispatcher, timeoutMs, onLost }: Wiring): Calls {
+export function connect({ origin, prefix, token }: Endpoint, { transport, timeoutMs, onLost }: Wiring): Calls {
   const redact = (text: string): string => text.replaceAll(token, '[redacted]');
 
   function explain(error: unknown, signal: AbortSignal | undefined): unknown {
@@ -52,31 +52,30 @@ export function connect({ origin, prefix, token }: Endpoint, { dispatcher, timeo
     path: string,
     body: string | null,
     { signal, headers, timeoutMs: limit = timeoutMs }: CallOptions,
-    read: (body: Dispatcher.ResponseData['body']) => T | Promise<T>,
+    read: (body: IncomingMessage) => T | Promise<T>,
   ): Promise<T> {
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(new Error(`timed out after ${limit} ms`)), limit);
     try {
-      const response = await request.call(dispatcher, {
-        origin,
+      const request = {
         path: prefix + path,
         method: body === null ? 'GET' : 'POST',
         headers: { ...headers, authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) },
-        body,
         signal: signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal,
-      });
-      const status = response.statusCode;
+      };
+      const response = await transport.send(origin, request, body);
+      const status = response.statusCode!;
       if (status === 401) {
         onLost();
-        void response.body.dump().catch(() => {});
+        response.destroy();
         throw new ControlError('unauthorized', `${origin} does not accept the token (401).`, status);
       }
-      if (status < 300) return await read(response.body);
-      const problem = problemIn(redact(await whole(response.body)));
+      if (status < 300) return await read(response);
+      const problem = problemIn(redact(await whole(response)));
       const message = problem?.detail ?? problem?.title ?? `${origin} answered ${status}.`;
       throw new ControlError('refused', message, status, problem);
     } catch (error) {
-      throw explain(error, signal);
+      throw explain(deadline.signal.reason ?? error, signal);
     } finally {
       clearTimeout(timer);
     }

@@ -2,4 +2,3 @@ export { type ControlClient, controlClient, type ControlOptions } from './client
 export type { CallOptions, Calls, ServerEvent } from './connection.ts';
 export type { Address } from './endpoint.ts';
 export { ControlError, type Failure, type Problem } from './errors.ts';
-export { leaveParserUnoptimised } from './parser.ts';

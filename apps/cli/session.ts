@@ -1,12 +1,7 @@
 // A command's conversation with the collector.
 import type { Command } from 'commander';
 import { findCollector } from '../../adapters/config/locate.ts';
-import {
-  ControlError,
-  controlClient,
-  leaveParserUnoptimised,
-  type ControlClient,
-} from '../../adapters/control/index.ts';
+import { ControlError, controlClient, type ControlClient } from '../../adapters/control/index.ts';
 import type { Item } from '../../core/item/index.ts';
 import { badUsage, Failure } from './failure.ts';
 import { globalsOf, type Globals } from './globals.ts';
@@ -28,7 +23,6 @@ export async function withCollector(command: Command, work: (session: Session) =
     ...(await findCollector(globals.config)),
     token: process.env['PAWL_TOKEN'] || undefined,
   });
-  leaveParserUnoptimised();
   try {
     await work({ ...globals, api });
   } catch (error) {

@@ -1,7 +1,7 @@
 // The runner's two requests. Both may be repeated, so both are, for as long as the collector is away.
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { controlClient, ControlError, leaveParserUnoptimised } from '../../adapters/control/index.ts';
+import { controlClient, ControlError } from '../../adapters/control/index.ts';
 import type { Report } from '../../core/attempt/index.ts';
 import type { Folder } from './folder.ts';
 import { claimPatienceMs, type Spec } from './spec.ts';
@@ -19,7 +19,6 @@ const loopbackFor: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1
 
 export function collectorOf({ config: { home, listen }, token }: Spec, folder: Folder): Collector {
   const client = controlClient({ home, token, host: loopbackFor[listen.host] ?? listen.host, timeoutMs: 10_000 });
-  leaveParserUnoptimised();
 
   /** True if accepted; false if refused, or if it is time to give up on a collector that is away. */
   async function insist(verb: string, body: object, patienceMs: number, giveUp: () => boolean): Promise<boolean> {
