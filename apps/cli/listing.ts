@@ -1,9 +1,8 @@
 // What `list` and `search` share: the filters, the paging and the table.
 import { InvalidArgumentError, type Command } from 'commander';
-import type { Item } from '../../core/item/index.ts';
-import { itemTable } from './render.ts';
-import { pageOf, withCollector, type Page } from './session.ts';
-import { note, print, printJson } from './terminal.ts';
+import { itemRow, itemTable } from './render.ts';
+import { pageOf, withCollector, type Page, type Session } from './session.ts';
+import { jsonOf, note, pour, print } from './terminal.ts';
 
 const MAX_PAGE = 1_000;
 
@@ -30,24 +29,49 @@ export const withFilters = (command: Command): Command =>
     .option('--all', 'every match, however many')
     .option('--after <cursor>', 'continue from the `next` of an earlier --json');
 
+type Query = Record<string, string>;
+
+async function* pagesOf(session: Session, query: Query, { after, limit, all }: Filters): AsyncGenerator<Page> {
+  let wanted = all ? Infinity : limit;
+  let next: Page['next'] = after ?? null;
+  do {
+    const size = String(Math.min(wanted, MAX_PAGE));
+    const page = await pageOf(session, { ...query, limit: size, ...(next !== null && { after: next }) });
+    yield page;
+    wanted -= page.items.length;
+    next = page.next;
+  } while (next !== null && wanted > 0);
+}
+
+/** One item to a line, as they come: a large store's would not fit in one string. */
+async function pourJson(pages: AsyncIterable<Page>): Promise<void> {
+  let [opening, count] = ['{"items":[', 0];
+  let next: Page['next'] = null;
+  for await (const page of pages) {
+    await pour(opening + page.items.map((item) => `${count++ > 0 ? ',' : ''}\n${jsonOf(item)}`).join(''));
+    [opening, next] = ['', page.next];
+  }
+  print(`\n],"next":${jsonOf(next)}}`);
+}
+
+async function printTable(pages: AsyncIterable<Page>, ifEmpty: string): Promise<void> {
+  const rows: string[][] = [];
+  let more = false;
+  for await (const { items, next } of pages) {
+    rows.push(...items.map(itemRow));
+    more = next !== null;
+  }
+  if (rows.length > 0) print(itemTable(rows));
+  else note(ifEmpty);
+  if (more) note('There are more. Add --all, or a larger --limit.');
+}
+
 export const listItems = (command: Command, q?: string): Promise<void> =>
-  withCollector(command, async (session) => {
-    const { kind, state, attention, after, limit, all } = command.opts<Filters>();
+  withCollector(command, (session) => {
+    const flags = command.opts<Filters>();
+    const { kind, state, attention } = flags;
     const filters = Object.entries({ kind, state, attention, q }).filter(([, value]) => value !== undefined);
-    const query = Object.fromEntries(filters.map(([name, value]) => [name, String(value)]));
-
-    const wanted = all ? Infinity : limit;
-    const items: Item[] = [];
-    let next: Page['next'] = after ?? null;
-    do {
-      const size = String(Math.min(wanted - items.length, MAX_PAGE));
-      const page = await pageOf(session, { ...query, limit: size, ...(next !== null && { after: next }) });
-      items.push(...page.items);
-      next = page.next;
-    } while (next !== null && items.length < wanted);
-
-    if (session.json) return printJson({ items, next });
-    if (items.length > 0) print(itemTable(items));
-    else note(filters.length > 0 ? 'Nothing matches.' : `No items yet. File one: ${session.pawl} file "What is wrong"`);
-    if (next !== null) note('There are more. Add --all, or a larger --limit.');
+    const pages = pagesOf(session, Object.fromEntries(filters.map(([name, value]) => [name, String(value)])), flags);
+    const advice = `No items yet. File one: ${session.pawl} file "What is wrong"`;
+    return session.json ? pourJson(pages) : printTable(pages, filters.length > 0 ? 'Nothing matches.' : advice);
   });

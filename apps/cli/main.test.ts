@@ -108,6 +108,8 @@ describe('with a collector', () => {
     const { code, stdout, stderr } = await logs.done;
     expect(stdout.match(/\w+-line|── \w+/g)).toEqual(['── builder', 'first-line', 'second-line', '── reviewer']);
     expect([code, stderr]).toEqual([0, says('approved')]);
+    const whole = (await pawl('logs', id, '--json')).json().logs;
+    expect(whole).toMatchObject([{ role: 'builder', text: says('first-line\nsecond-line') }, { role: 'reviewer' }]);
     expect((await pawl('logs', id, 'reviewer', '--json')).json().logs).toMatchObject([{ text: says('"approved"') }]);
   });
 
@@ -138,6 +140,11 @@ describe('with a collector', () => {
     const first = (await pawl('list', '--json', '-n', '1')).json();
     expect(first.items).toMatchObject([{ title: 'Other' }]);
     expect((await pawl('list', '--json', '--attention', '--after', first.next)).json().items[0].title).toBe('One');
+    expect((await pawl('list', '--json', '-n', '2')).json().items).toMatchObject([
+      { title: 'Other' },
+      { title: 'One' },
+    ]);
+    expect((await pawl('search', 'nowhere', '--json')).json()).toEqual({ items: [], next: null });
     expect(await pawl('search', 'nowhere')).toMatchObject({ code: 0, stdout: '', stderr: says('Nothing matches') });
     expect(await pawl('show', 'inc-')).toMatchObject({ code: 2, stderr: says(`${first.items[0].id}  Other`) });
     expect(await pawl('show', 'x/y')).toMatchObject({ code: 1, stderr: says('pawl list') });

@@ -15,18 +15,17 @@ const colours: Record<Display['tone'], Colour> = {
 export const stateOf = ({ state, reason, display }: Item): string =>
   paint(colours[display.tone], reason ? `${state} (${reason})` : state);
 
-export const itemTable = (items: readonly Item[]): string =>
-  columns([
-    ['ID', 'KIND', 'PRIORITY', 'STATE', 'WAITS ON', 'TITLE'].map((heading) => paint('dim', heading)),
-    ...items.map((item) => [
-      oneLine(item.id),
-      item.kind,
-      item.priority ?? '',
-      stateOf(item),
-      item.display.waitingOn ?? '',
-      oneLine(item.title),
-    ]),
-  ]);
+export const itemRow = (item: Item): string[] => [
+  oneLine(item.id),
+  item.kind,
+  item.priority ?? '',
+  stateOf(item),
+  item.display.waitingOn ?? '',
+  oneLine(item.title),
+];
+
+export const itemTable = (rows: readonly string[][]): string =>
+  columns([['ID', 'KIND', 'PRIORITY', 'STATE', 'WAITS ON', 'TITLE'].map((heading) => paint('dim', heading)), ...rows]);
 
 /** A command to paste for each action. */
 export const actionLines = (pawl: string, id: string, actions: readonly Action[]): string =>

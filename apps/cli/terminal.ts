@@ -1,4 +1,5 @@
 // Everything that the CLI prints goes through here. Text from users and agents is passed through `clean` first.
+import { once } from 'node:events';
 import { styleText } from 'node:util';
 import { oneLine, stripControls } from '../../core/untrusted.ts';
 
@@ -14,14 +15,21 @@ export const paint = (colour: Colour, text: string): string => (coloured ? style
 /** A result, on standard output. */
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
+/** Part of a long result. It waits for a slow reader, such as a pager, so that nothing piles up in memory. */
+export async function pour(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
 /** Progress or advice, on standard error. */
 export const note = (text: string): void => void process.stderr.write(`${text}\n`);
 
 /** The data is exact; what `JSON.stringify` would leave raw for a terminal to obey is escaped. */
-export function printJson(value: unknown): void {
+export function jsonOf(value: unknown, space = 0): string {
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify(value, null, 2).replace(/[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, escape));
+  return JSON.stringify(value, null, space).replace(/[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, escape);
 }
+
+export const printJson = (value: unknown): void => print(jsonOf(value, 2));
 
 export function report<T>({ json }: { json: boolean }, value: T, render: (value: T) => string): void {
   if (json) printJson(value);

@@ -6,7 +6,7 @@ import { watch } from '../follow.ts';
 import { examples } from '../help.ts';
 import { standing } from '../render.ts';
 import { findItem, itemPath, withCollector, type Session } from '../session.ts';
-import { clean, note, oneLine, paint, printJson } from '../terminal.ts';
+import { clean, jsonOf, note, oneLine, paint, pour, print } from '../terminal.ts';
 
 export function define(command: Command): void {
   command
@@ -24,7 +24,8 @@ async function logs(session: Session, prefix: string, only: string | undefined, 
   const transcripts = new Map<string, Transcript>();
   const catchUp = async ({ attempts }: Item): Promise<void> => {
     for (const attempt of attempts.filter(({ id, role }) => [undefined, id, role].includes(only))) {
-      const transcript = transcripts.get(attempt.id) ?? open(session, attempt);
+      if (!transcripts.has(attempt.id)) await pour(headingOf(session, attempt, transcripts.size === 0));
+      const transcript = transcripts.get(attempt.id) ?? { id: attempt.id, length: 0, whole: false };
       transcripts.set(attempt.id, transcript);
       if (!transcript.whole) await read(session, found.id, transcript, live && attempt.outcome === null);
       transcript.whole = attempt.outcome !== null;
@@ -36,23 +37,21 @@ async function logs(session: Session, prefix: string, only: string | undefined, 
     const known = item.attempts.map(({ id, role }) => `  ${id}  ${role}`);
     throw new Failure('not-found', `${item.id} has no attempt "${only}". It has ${known.length}:`, known);
   }
-  if (session.json) printJson({ logs: [...transcripts.values()].map(({ id, role, text }) => ({ id, role, text })) });
+  if (session.json) print(transcripts.size === 0 ? '{"logs":[]}' : '"}\n]}');
   else if (live || transcripts.size === 0) note(standing(session.pawl, item));
 }
 
 interface Transcript {
   readonly id: string;
-  readonly role: string;
   /** Characters seen so far, which a second read skips. */
   length: number;
-  /** Kept only for --json. */
-  text: string;
   whole: boolean;
 }
 
-function open({ json }: Session, { id, role }: AttemptView): Transcript {
-  if (!json) process.stdout.write(paint('bold', `── ${role} ${oneLine(id)}`) + '\n');
-  return { id, role, length: 0, text: '', whole: false };
+/** A log may be longer than a string can be, so the JSON is left open inside each `text`. */
+function headingOf({ json }: Session, { id, role }: AttemptView, first: boolean): string {
+  if (!json) return `${paint('bold', `── ${role} ${oneLine(id)}`)}\n`;
+  return `${first ? '{"logs":[' : '"},'}\n{"id":${jsonOf(id)},"role":${jsonOf(role)},"text":"`;
 }
 
 async function read({ api, json }: Session, item: string, transcript: Transcript, live: boolean): Promise<void> {
@@ -63,8 +62,7 @@ async function read({ api, json }: Session, item: string, transcript: Transcript
       const fresh = chunk.slice(Math.max(0, transcript.length - position));
       position += chunk.length;
       transcript.length += fresh.length;
-      if (json) transcript.text += fresh;
-      else process.stdout.write(clean(fresh));
+      await pour(json ? jsonOf(fresh).slice(1, -1) : clean(fresh));
     }
   } catch (error) {
     // An attempt that was never admitted has no log.
