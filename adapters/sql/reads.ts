@@ -125,13 +125,18 @@ function list(dialect: Dialect, used: readonly Filter[]): ListStatement {
       .map(({ condition }) => condition(at, dialect))
       .map((condition, rank) => (rank === 0 ? condition : sql<boolean>`(${condition}) is true`));
     const end = at(({ after }) => (after === undefined ? Number.MAX_SAFE_INTEGER : Number(after) || 0));
-    return dialect.db
+    // The page is chosen before any snapshot is read: a prefix of ids may have to sort every listing.
+    const page = dialect.db
       .selectFrom('listings')
       .$if(searching, (select) => select.innerJoin('words', 'words.rowid', 'listings.position'))
-      .innerJoin('streams', 'streams.id', 'listings.id')
-      .select([...streamColumns, 'listings.position'])
+      .select(['listings.id', 'listings.position'])
       .where((where) => where.and([...conditions, where(position, '<', sql<number>`cast(${end} as bigint)`)]))
       .orderBy(position, 'desc')
       .limit(at(({ limit }) => limit + 1));
+    return dialect.db
+      .selectFrom(page.as('page'))
+      .innerJoin('streams', 'streams.id', 'page.id')
+      .select([...streamColumns, 'page.position'])
+      .orderBy('page.position', 'desc');
   });
 }
