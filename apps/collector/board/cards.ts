@@ -1,15 +1,24 @@
 // A card for each open item. The store lists by age alone, which would bury an old P0 under a thousand newer records.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Query, Stream } from '../../../core/engine/index.ts';
 import type { Hub } from '../hub.ts';
 import { present, viewerOf } from '../items.ts';
 import { cardOf, type Card } from './groups.ts';
 
+/** Between them, these list every item that has a card. */
+export const carded = [
+  { open: true, archived: false },
+  { attention: true, archived: true },
+] as const;
+
+/** SQLite answers without yielding, so other requests are given a turn between pages. */
 export async function* pagesOf({ store }: Hub, query: Omit<Query, 'limit'>): AsyncGenerator<readonly Stream[]> {
   let after: string | undefined;
   do {
-    const { streams, next } = await store.list({ ...query, limit: 1_000, after });
+    const { streams, next } = await store.list({ ...query, limit: 250, after });
     yield streams;
     after = next ?? undefined;
+    if (next !== null) await nextTurn();
   } while (after !== undefined);
 }
 
@@ -32,10 +41,7 @@ export function keepCards(hub: Hub): () => Promise<ReadonlyMap<string, Card>> {
   async function catchUp(): Promise<ReadonlyMap<string, Card>> {
     if (!filled) {
       hub.feed.subscribe((notice) => notice.type === 'item' && changed.add(notice.id));
-      for (const query of [
-        { open: true, archived: false },
-        { attention: true, archived: true },
-      ]) {
+      for (const query of carded) {
         for await (const page of pagesOf(hub, query)) await note(page);
       }
       filled = true;

@@ -1,11 +1,12 @@
 // What the board reads, beyond the routes that every client has.
 import * as z from 'zod';
 import type { Item } from '../../../core/item/index.ts';
-import { route, type Routes } from '../http/route.ts';
+import { route, type Api, type Routes } from '../http/route.ts';
 import type { Hub } from '../hub.ts';
 import { findItem, present, show, viewerOf } from '../items.ts';
-import { keepCards, pagesOf, streamsOf } from './cards.ts';
+import { carded, keepCards, pagesOf, streamsOf } from './cards.ts';
 import { deskSummary } from './desk.ts';
+import { boardFiles } from './files.ts';
 import { byUrgency, groupings, type Board, type Card, type Facets } from './groups.ts';
 import { pathOf } from './path.ts';
 import { relationsOf } from './relations.ts';
@@ -30,9 +31,23 @@ const view = z.object({
 
 const answers = { 200: ['Made for the board. Its shape may change.', z.looseObject({})] } as const;
 
-export const boardRoutes: Routes = (api, hub) => {
+export function openBoard(hub: Hub): Record<'openRoutes' | 'guardedRoutes', Routes> {
   const cards = keepCards(hub);
+  let warming: Promise<unknown> | undefined;
+  return {
+    openRoutes(api) {
+      // The cards are read while the first browser loads the page. If that fails, its own request says why.
+      api.get('/', (_, next) => {
+        warming ??= cards().catch(() => {});
+        return next();
+      });
+      boardFiles(api, hub);
+    },
+    guardedRoutes: (api) => boardRoutes(api, hub, cards),
+  };
+}
 
+function boardRoutes(api: Api, hub: Hub, cards: () => Promise<Cards>): void {
   route(api, 'get', '/board', { summary: 'Open work, in groups', query: view, answers }, async (c, { query, actor }) =>
     c.json(await boardOf(hub, await cards(), query, actor)),
   );
@@ -50,7 +65,7 @@ export const boardRoutes: Routes = (api, hub) => {
     const item = await show(hub, await findItem(hub, c.req.param('id')), actor);
     return c.json({ relations: await relationsOf(hub, item, actor) });
   });
-};
+}
 
 type Cards = ReadonlyMap<string, Card>;
 type View = z.infer<typeof view>;
@@ -86,7 +101,7 @@ async function filterOf(hub: Hub, cards: Cards, { q, ...query }: View): Promise<
     return ({ need, kind, parent }) => need === 'attention' || (kind !== 'signal' && !cards.has(parent ?? ''));
 
   const found = new Set<string>();
-  for (const scope of q ? [{ open: true }, { attention: true }] : []) {
+  for (const scope of q ? carded : []) {
     for await (const page of pagesOf(hub, { q, ...scope })) for (const { id } of page) found.add(id);
   }
   return (card) => (!q || found.has(card.id)) && facets.every((name) => card[name] === query[name]);

@@ -7,6 +7,7 @@ import { ConfigError, SelectionError } from '../../../adapters/config/index.ts';
 import { GitError } from '../../../adapters/git/index.ts';
 import { HistoryError } from '../../../adapters/history/source.ts';
 import { StoreError } from '../../../core/engine/index.ts';
+import { openBoard } from '../board/routes.ts';
 import { browserSessions, refuseOtherOrigins } from '../board/session.ts';
 import type { Hub } from '../hub.ts';
 import { notFound, Problem } from '../problem.ts';
@@ -17,6 +18,7 @@ import { runnerRoutes } from './routes/runner.ts';
 
 export function createApi(hub: Hub, ownerToken: string): Api {
   const api: Api = new OpenAPIHono<Env>();
+  const board = openBoard(hub);
   const sessions = browserSessions(hub);
   const authenticators: Authenticator[] = [bearer(hub, ownerToken), sessions.authenticator];
 
@@ -26,11 +28,11 @@ export function createApi(hub: Hub, ownerToken: string): Api {
     return next();
   });
   api.use(checkHost(hub), refuseOtherOrigins);
-  for (const add of [...openRoutes, sessions.openRoutes]) add(api, hub);
+  for (const add of [...openRoutes, board.openRoutes, sessions.openRoutes]) add(api, hub);
   api.use(authenticate(authenticators));
   runnerRoutes(api, hub);
   api.use(refuseRunners);
-  for (const add of [...guardedRoutes, sessions.guardedRoutes]) add(api, hub);
+  for (const add of [...guardedRoutes, board.guardedRoutes, sessions.guardedRoutes]) add(api, hub);
 
   api.notFound((c) => answer(c, notFound(`There is no route ${c.req.method} ${c.req.path.slice(0, 200)}.`)));
   api.onError((error, c) => {

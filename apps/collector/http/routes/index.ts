@@ -1,5 +1,3 @@
-import { boardFiles } from '../../board/files.ts';
-import { boardRoutes } from '../../board/routes.ts';
 import { measureRoutes } from '../../measures/routes.ts';
 import type { Routes } from '../route.ts';
 import { healthRoute, machineRoutes, openApiRoute } from './about.ts';
@@ -14,7 +12,7 @@ import { stateRoutes } from './state.ts';
 import { takeoverRoutes } from './takeover.ts';
 
 /** These need no credential, or check one of their own. */
-export const openRoutes: readonly Routes[] = [healthRoute, hookRoutes, boardFiles];
+export const openRoutes: readonly Routes[] = [healthRoute, hookRoutes];
 
 /** These are for any actor but a runner. What each may change is for the tables to say. */
 export const guardedRoutes: readonly Routes[] = [
@@ -27,7 +25,6 @@ export const guardedRoutes: readonly Routes[] = [
   stateRoutes,
   eventRoutes,
   machineRoutes,
-  boardRoutes,
   measureRoutes,
   openApiRoute,
 ];
