@@ -180,8 +180,10 @@ test.for(['runner', 'agent'])('tidy anchors work before it removes it, and spare
 
   await expect(order('tidy', data)).rejects.toThrow('still in use');
   expect([existsSync(busy.path), existsSync(ended.path)]).toEqual([true, false]);
-  child.kill();
-  await once(child, 'exit');
+  // A runner that has reported is waited for.
+  if (who === 'runner') write('/', { [folder.report]: '{}' });
+  else await (child.kill() && once(child, 'exit'));
+  setTimeout(() => child.kill(), 200);
   await order('tidy', data);
   expect([existsSync(busy.path), show(workspaceRef(ended.path), 'a.txt')]).toEqual([false, 'unfinished']);
 });

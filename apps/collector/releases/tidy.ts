@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { compact, removeWorkspace, type Clone } from '../../../adapters/git/index.ts';
 import { isAlive, type Identity } from '../../../adapters/process/index.ts';
 import { readJson } from '../../runner/files.ts';
@@ -10,11 +12,19 @@ function isInUse(folder: Folder): boolean {
   return hasRunner(folder) || (group !== null && isAlive(group));
 }
 
+/** The report that ends an item comes from a runner that has yet to exit. That is no failure, so it is given time. */
+async function letRunnerLeave(folder: Folder, signal: AbortSignal | undefined): Promise<void> {
+  for (let tries = 0; tries < 200 && existsSync(folder.report) && hasRunner(folder); tries++) {
+    await sleep(50, null, { signal });
+  }
+}
+
 /** Removes every workspace that it safely can, and then rejects if any had to stay, so that it is tried again. */
 export async function tidy(home: string, clone: Clone, attempts: readonly string[]): Promise<void> {
   const kept: string[] = [];
   for (const attempt of attempts) {
     const folder = folderOf(home, attempt);
+    await letRunnerLeave(folder, clone.signal);
     if (isInUse(folder)) kept.push(`${folder.workspace}: it is still in use`);
     else
       await removeWorkspace(clone, folder.workspace).catch((error: Error) =>
