@@ -1,12 +1,13 @@
 // From a filing to the first line of its agent, beside the least that any launcher of a Node agent must do.
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Item } from '../../core/item/index.ts';
 import { hasRunner } from '../collector/attempts/look.ts';
 import { folderOf } from '../runner/folder.ts';
 import { interleave, lessIsBetter, milliseconds, type Result } from './measure.ts';
 import { eventually, run } from './processes.ts';
+import { makeRepository } from './repository.ts';
 import { withScratch } from './scratch.ts';
 import { newSite, serve } from './site.ts';
 
@@ -19,21 +20,10 @@ const agent = `
   console.log('{"outcome": "needs-input", "summary": "Which order?"}');
 `;
 
-async function makeRepository(repo: string): Promise<void> {
-  for (let n = 0; n < FILES; n++) {
-    mkdirSync(join(repo, `part${n % 10}`), { recursive: true });
-    writeFileSync(join(repo, `part${n % 10}`, `${n}.txt`), `A line of file ${n}.\n`.repeat(100));
-  }
-  const author = ['-c', 'user.name=Pawl', '-c', 'user.email=pawl@localhost', '-c', 'commit.gpgsign=false'];
-  await run('git', ['init', '--initial-branch=main'], { cwd: repo });
-  await run('git', ['add', '.'], { cwd: repo });
-  await run('git', [...author, 'commit', '--quiet', '--message=Start'], { cwd: repo });
-}
-
 export const launchResults = (): Promise<Result[]> =>
   withScratch(async (scratch) => {
     const [repo, folder] = [scratch.folder(), scratch.folder()];
-    await makeRepository(repo);
+    await makeRepository(repo, FILES);
     writeFileSync(join(folder, 'agent.cjs'), agent);
     const site = newSite(scratch, { repo, agent: [process.execPath, join(folder, 'agent.cjs')] });
     const { api } = await serve(scratch, site);

@@ -36,6 +36,7 @@ async function page(api: ControlClient, query: string, expected: number): Promis
 const requests: Record<string, (api: ControlClient) => Promise<unknown>> = {
   'attention list': (api) => page(api, 'attention=true', PAGE),
   search: (api) => page(api, 'q=coupon', PAGE),
+  'two-word search': (api) => page(api, 'q=coupon+customer', PAGE),
   'one item': (api) => api.get('/items/item-500'),
   filing: (api) => api.post('/intents', { requestId: randomUUID(), title: 'Show the delivery date' }),
 };

@@ -1,10 +1,11 @@
 // An installation to measure: a config, a store with items in it, and the built `pawl serve` as a process of its own.
-import { fork, type ChildProcess } from 'node:child_process';
+import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { stringify } from 'yaml';
 import { controlClient, type ControlClient } from '../../adapters/control/index.ts';
 import { filingOf, priorities, work, type WorkInput } from '../../core/work/index.ts';
 import { startCollector } from '../collector/index.ts';
@@ -18,17 +19,24 @@ export interface Site {
   readonly home: string;
 }
 
+export interface Used {
+  readonly cpuMs: number;
+  readonly megabytes: number;
+  readonly peakMegabytes: number;
+}
+
 export interface Serving {
+  readonly url: string;
   readonly api: ControlClient;
-  used(): Promise<{ cpuMs: number; megabytes: number }>;
+  used(): Promise<Used>;
   stop(): Promise<void>;
 }
 
-export function newSite(scratch: Scratch, { repo = '.', agent = ['false'] } = {}): Site {
+export function newSite(scratch: Scratch, { repo = '.', agent = ['false'], more = {} } = {}): Site {
   const folder = scratch.folder();
   const config = join(folder, 'pawl.yaml');
-  const agents = JSON.stringify({ script: { kind: 'command', argv: agent } });
-  writeFileSync(config, `repo: ${repo}\nhome: home\nlauncher: process\nagents: ${agents}\n`);
+  const agents = { script: { kind: 'command', argv: agent } };
+  writeFileSync(config, stringify({ repo, home: 'home', launcher: 'process', agents, ...more }));
   return { config, home: join(folder, 'home') };
 }
 
@@ -66,20 +74,26 @@ export async function fill({ config }: Site, items: number, { allOpen = false } 
   await Promise.all(Array.from({ length: 500 }, clerk)).finally(close);
 }
 
-async function listening(child: ChildProcess): Promise<void> {
-  for await (const line of createInterface(child.stdout!)) if (line !== '') return;
+async function listening(child: ChildProcess): Promise<string> {
+  for await (const line of createInterface(child.stdout!)) {
+    const url = /http:[^"]+/.exec(line);
+    if (url) return url[0];
+  }
   throw new Error('`pawl serve` did not start.');
 }
 
+/** Starts a command of `pawl` with the gauge in it. */
+export const gauged = (words: readonly string[], options: ForkOptions): ChildProcess =>
+  fork(bin, words, { execArgv: ['--import', new URL('gauge.mjs', import.meta.url).href], ...options });
+
 /** Resolves once the collector listens. */
 export async function serve({ defer }: Scratch, { config, home }: Site): Promise<Serving> {
-  const execArgv = ['--import', new URL('gauge.mjs', import.meta.url).href];
-  const child = fork(bin, ['serve', '--json', '--config', config], { execArgv, stdio: ['ignore', 'pipe', 2, 'ipc'] });
+  const child = gauged(['serve', '--json', '--config', config], { stdio: ['ignore', 'pipe', 2, 'ipc'] });
   const api = controlClient({ home });
   const stop = (): Promise<void> => api.close().finally(() => end(child));
   defer(stop);
-  await listening(child);
   return {
+    url: await listening(child),
     api,
     stop,
     async used() {

@@ -20,5 +20,6 @@ export const suites: Suites = {
   board: async () => (await import('./board.ts')).boardResults(),
   import: async () => (await import('./import.ts')).importResults(),
   storm: async () => (await import('./storm.ts')).stormResults(),
+  survey: async () => (await import('./survey/index.ts')).surveyResults(),
   million: async () => (await import('./explore.ts')).millionResults(),
 };
