@@ -1,4 +1,12 @@
-import { accountExists, readEnv, readText, type Account, type Agent } from '../../../adapters/config/index.ts';
+import {
+  accountExists,
+  isPostgres,
+  readEnv,
+  readText,
+  type Account,
+  type Agent,
+  type Config,
+} from '../../../adapters/config/index.ts';
 import { shellWord } from '../globals.ts';
 import { isLoggedIn, requireProgram, variablesFor, vendors, type Vendor } from '../installed.ts';
 import type { Check, Edge } from './check.ts';
@@ -17,13 +25,17 @@ function loginCommand(vendor: Vendor, home: string): string {
   return `mkdir -p ${shellWord(home)} && ${variables.join('')}${vendors[vendor].login}`;
 }
 
-const login = ({ id, kind, argv }: Agent, account: Account): Check => ({
+const login = ({ store }: Config, { id, kind, argv }: Agent, account: Account): Check => ({
   name: `account ${id}/${account.id}`,
   mend:
     kind === 'command'
       ? `Create that folder, or correct \`agents.${id}.accounts\`.`
       : `Log in: ${loginCommand(kind, account.home)}`,
   run() {
+    if (!accountExists(account) && isPostgres(store)) {
+      const detail = `${account.home} is not a folder, so only another seat can run this account.`;
+      return { detail, mend: 'If no seat has it, log in on one of them.' };
+    }
     if (!accountExists(account)) throw new Error(`${account.home} is not a folder.`);
     if (kind === 'command') return account.home;
     if (!isLoggedIn(kind, account.home, argv)) throw new Error(`${account.home} holds no login.`);
@@ -45,7 +57,7 @@ export const agents: Edge = (config) =>
   config.agents.flatMap((agent) => [
     program(agent),
     ...(needsClaudeSandbox(agent) ? [claudeSandbox(agent)] : []),
-    ...agent.accounts.map((account) => login(agent, account)),
+    ...agent.accounts.map((account) => login(config, agent, account)),
   ]);
 
 export const briefs: Edge = (config) =>
