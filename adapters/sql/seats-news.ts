@@ -15,11 +15,20 @@ export interface Reader {
 
 const PAGE = 200;
 const SINCE = `
-  select changes.*, "eventId", event, "from", "to" from changes
-  cross join lateral (select * from history where stream = id and revision = changes.revision limit 1) as entry
-  where number > $1 order by number limit ${PAGE}`;
+  with news as (
+    (select * from changes where number > $1 order by number limit ${PAGE})
+    union all
+    (select number, id, machine, revision, null, snapshot, "dueAt" from touched join streams using (id, revision)
+     where number > $1 order by number limit ${PAGE})
+  )
+  select news.*, "eventId", event, "from", "to" from news
+  cross join lateral (select * from history where stream = id and revision = news.revision limit 1) as entry
+  order by number limit ${PAGE}`;
 
-/** It reads on from the last change that it heard, so an outage delays the news but loses none. */
+/**
+ * It reads on from the last change that it heard, so an outage delays the news but loses none. Changes are not kept for
+ * a seat that is lost: of those, it hears each stream's last, with nothing before it.
+ */
 export function readNews(ask: Ask): Reader {
   let heard = 0;
   let hear: ((news: News) => void) | undefined;

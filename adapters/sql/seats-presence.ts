@@ -6,7 +6,10 @@ import { CHANNEL, type Topic } from './seats-schema.ts';
 export interface Presence {
   readonly name: string;
   readonly lostAfterMs: number;
-  readonly offers: () => readonly string[];
+  /** Null for a visitor: it is given no work, and takes nobody for lost. */
+  readonly offers: () => readonly string[] | null;
+  /** What it has to say to the others, as JSON. */
+  readonly word: () => string | null;
   /** The last change that it has heard. */
   readonly heard: () => number;
   readonly onTopic: (topic: Topic) => void;
@@ -17,8 +20,9 @@ const RECONNECT_MS = 250;
 const BEATS_BEFORE_LOST = 12;
 
 export const BEAT = `
-  insert into seats values ($1, $2, pg_backend_pid(), $3, now()) on conflict (name) do update
-  set offers = excluded.offers, listener = excluded.listener, heard = excluded.heard, seen = excluded.seen`;
+  insert into seats values ($1, $2, pg_backend_pid(), $3, $4, now()) on conflict (name) do update
+  set offers = excluded.offers, listener = excluded.listener, heard = excluded.heard, word = excluded.word,
+    seen = excluded.seen`;
 
 // By the database's clock, so the machines' own need not agree.
 const REAP = `
@@ -26,8 +30,11 @@ const REAP = `
   delete from seats where name in (select name from lost)`;
 
 const PRUNE = `
-  delete from changes where number in
-    (select number from changes where number < (select min(heard) from seats) for update skip locked)`;
+  with heard as (select number from changes where number < (select min(heard) from seats) for update skip locked),
+  pruned as (delete from changes where number in (select number from heard) returning id, revision, number)
+  insert into touched select id, max(revision), max(number) from pruned group by id order by id
+  on conflict (id) do update set revision = excluded.revision, number = excluded.number
+  where touched.number < excluded.number`;
 
 /** Resolves once the signal has aborted. */
 export async function stayPresent(pool: pg.Pool, presence: Presence, signal: AbortSignal): Promise<void> {
@@ -46,7 +53,7 @@ export async function stayPresent(pool: pg.Pool, presence: Presence, signal: Abo
 }
 
 async function attend(client: pg.PoolClient, presence: Presence, signal: AbortSignal): Promise<void> {
-  const { name, lostAfterMs, offers, heard, onTopic } = presence;
+  const { name, lostAfterMs, offers, heard, word, onTopic } = presence;
   let wake = (): void => {};
   const rouse = (): void => wake();
   client.on('notification', ({ payload }) => onTopic(payload as Topic)).on('error', rouse);
@@ -55,12 +62,12 @@ async function attend(client: pg.PoolClient, presence: Presence, signal: AbortSi
   try {
     for (let beats = 0; !signal.aborted; beats++) {
       const woken = new Promise<void>((resolve) => (wake = resolve));
-      await client.query(BEAT, [name, offers(), heard()]);
+      await client.query(BEAT, [name, offers(), heard(), word()]);
       if (beats === 0) onTopic('seats');
       onTopic('changes');
       onTopic('errands');
       // Only a seat that has itself been in touch all along can tell a silent seat from an absent database.
-      if (beats >= BEATS_BEFORE_LOST) await client.query(REAP, [lostAfterMs]);
+      if (beats >= BEATS_BEFORE_LOST && offers()) await client.query(REAP, [lostAfterMs]);
       await client.query(PRUNE);
       const timer = setTimeout(rouse, lostAfterMs / BEATS_BEFORE_LOST);
       await woken;

@@ -14,7 +14,10 @@ export const defineSeats = `do $do$ begin
   if exists (select from pg_tables where schemaname = 'pawl' and tablename = 'seats') then return; end if;
 
   -- Deleting a seat is what it means to be lost: its claims and errands go with it.
-  create table seats (name text primary key, offers text[], listener integer, heard bigint, seen timestamptz);
+  -- One with null for its offers is a visitor, which only asks.
+  create table seats (
+    name text primary key, offers text[], listener integer, heard bigint, word text, seen timestamptz
+  );
   create table claims (name text primary key, seat text not null references seats on delete cascade);
   create table errands (
     id uuid primary key,
@@ -27,11 +30,15 @@ export const defineSeats = `do $do$ begin
   create table placements (attempt text primary key, seat text not null, abandoned boolean not null default false);
   create index on placements (seat) where abandoned;
   create table keys (name text primary key, pem text);
+  create table notes (name text primary key, value text);
   -- Each commit, until every seat has heard it. Writers take turns, so the numbers rise in the order of commit.
   create table changes (
     number bigserial primary key,
     id text collate "C", machine text, revision integer, before text, snapshot text, "dueAt" bigint
   );
+  -- What is left of them afterwards: each stream's last, for a seat that was lost meanwhile.
+  create table touched (id text collate "C" primary key, revision integer, number bigint);
+  create index on touched (number);
 
   create function tell() returns trigger language plpgsql as $$ begin
     perform pg_notify('${CHANNEL}', tg_argv[0]);
@@ -47,6 +54,7 @@ export const defineSeats = `do $do$ begin
   create trigger told after insert or update on errands for each row ${tell('errands')};
   create trigger told after insert or delete on seats for each row ${tell('seats')};
   create trigger moved after update on seats for each row
-    when ((old.offers, old.listener) is distinct from (new.offers, new.listener)) ${tell('seats')};
+    when ((old.offers, old.listener, old.word) is distinct from (new.offers, new.listener, new.word))
+    ${tell('seats')};
   create trigger told after update on placements for each row ${tell('seats')};
 end $do$`;

@@ -9,6 +9,7 @@ import { OWN_HARNESS, type RunSnapshot } from '../../core/run/index.ts';
 import { gitHubPanel } from './github/poll.ts';
 import type { Hub } from './hub.ts';
 import { showFindings, showLadder, showMonitors } from './monitors/panel.ts';
+import { showSeats } from './seats/word.ts';
 import { readDesk } from './tables/desk.ts';
 
 export type Panel = (hub: Hub) => (actor: string) => unknown;
@@ -100,6 +101,7 @@ export const panels: Readonly<Record<string, Panel>> = {
   findings: (hub) => () => showFindings(hub),
   ladder: (hub) => (actor) => showLadder(hub, actor),
   github: gitHubPanel,
+  seats: (hub) => () => showSeats(hub),
   plans,
   config,
 };

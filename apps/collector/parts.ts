@@ -8,6 +8,7 @@ import { serveLadder, serveLiveness, serveQuestions, serveSignals } from './moni
 import { notifier } from './notify.ts';
 import { keepRetention } from './retention.ts';
 import { mindLosses } from './seats/losses.ts';
+import { exchangeWord } from './seats/word.ts';
 import { serveDesk, tickOnChange } from './tables/desk.ts';
 import { serveRun } from './tables/run.ts';
 import type { Served } from './tables/served.ts';
@@ -35,6 +36,7 @@ export const duties: readonly ((hub: Hub) => void | Promise<void>)[] = [
   reportLostWork,
   adoptAttempts,
   mindLosses,
+  exchangeWord,
   keepRetention,
   tickOnChange,
   pollGitHub,

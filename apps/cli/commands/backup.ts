@@ -2,9 +2,10 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { loadConfig } from '../../../adapters/config/index.ts';
 import { backUp } from '../../collector/backup/backup.ts';
+import { describeGap } from '../../collector/backup/format.ts';
 import { globalsOf } from '../globals.ts';
 import { examples } from '../help.ts';
-import { report } from '../terminal.ts';
+import { clean, note, report } from '../terminal.ts';
 
 export function define(command: Command): void {
   command
@@ -16,5 +17,6 @@ export function define(command: Command): void {
       const folder = resolve(given);
       const summary = await backUp(loadConfig(globals.config), folder);
       report(globals, { folder, ...summary }, ({ items }) => `Backed up to ${folder}. Items: ${items}.`);
+      for (const gap of summary.missing) note(clean(describeGap(gap)));
     });
 }

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { loadConfig } from '../../../adapters/config/index.ts';
+import { describeGap } from '../../collector/backup/format.ts';
 import { restore } from '../../collector/backup/restore.ts';
 import { globalsOf } from '../globals.ts';
 import { examples } from '../help.ts';
-import { note, report } from '../terminal.ts';
+import { clean, note, report } from '../terminal.ts';
 
 export function define(command: Command): void {
   command
@@ -15,6 +16,7 @@ export function define(command: Command): void {
       const globals = globalsOf(command);
       const summary = await restore(loadConfig(globals.config), resolve(given));
       report(globals, summary, ({ items, takenAt }) => `Restored the backup of ${takenAt}. Items: ${items}.`);
+      for (const gap of summary.missing) note(clean(describeGap(gap)));
       note(`Next: ${globals.pawl} serve`);
     });
 }

@@ -9,12 +9,12 @@ import type { Order, Report } from '../../../core/attempt/index.ts';
 import { folderOf, type Folder } from '../../runner/folder.ts';
 import { launch } from './launch.ts';
 import { hasRunner, salvage, signalRunners, storedReport, unadmitted } from './look.ts';
-import { attemptOf, followLog, lastActivity, readBrief, readLog } from './records.ts';
-import type { Activity, Brief, Holder, LogPart } from './records.ts';
+import { attemptOf, followLog, lastActivity, readBrief, readKept, readLog } from './records.ts';
+import type { Activity, Brief, Holder, Kept, LogPart } from './records.ts';
 import { follow, usualPace, type Pace, type Pulse, type Watch } from './watch.ts';
 
 export { canary, chooseLauncher } from './launchers.ts';
-export type { Activity, Brief, Holder, LogPart } from './records.ts';
+export type { Activity, Brief, Holder, Kept, LogPart } from './records.ts';
 export { reportId, type Pulse } from './watch.ts';
 
 export interface AttemptsOptions {
@@ -51,6 +51,7 @@ export interface Attempts {
   /** The same, going on as the log grows until the attempt ends or the signal aborts. */
   followLog(attempt: string, offset?: number, signal?: AbortSignal): AsyncGenerator<Buffer>;
   readBrief(attempt: string): Promise<Brief | null>;
+  readKept(attempt: string): Promise<Kept>;
   /** Ends the watches. Runners carry on. */
   close(): Promise<void>;
 }
@@ -122,6 +123,7 @@ export function createAttempts(options: AttemptsOptions): Attempts {
       return followLog(folder, offset, () => signal?.aborted || closing.signal.aborted || !isRunning(attempt));
     },
     readBrief: (attempt) => readBrief(folderOf(home, attempt)),
+    readKept: (attempt) => readKept(folderOf(home, attempt)),
 
     async close() {
       closing.abort();

@@ -65,6 +65,20 @@ export async function readBrief(folder: Folder): Promise<Brief | null> {
   return provenance ? { ...provenance, text: await readFile(folder.brief, 'utf8') } : null;
 }
 
+/** What a backup holds of an attempt: the text of each of these files that it has. */
+export type Kept = Readonly<Record<'spec' | 'brief' | 'report', string | null>>;
+
+export async function readKept(folder: Folder): Promise<Kept> {
+  const textOf = async (file: string): Promise<string | null> => (existsSync(file) ? readFile(file, 'utf8') : null);
+  const spec = readJson<Spec>(folder.spec);
+  return {
+    // The rest of a spec is a credential, and a config that may hold more.
+    spec: spec && JSON.stringify({ order: spec.order, brief: spec.brief, limits: spec.limits }),
+    brief: await textOf(folder.brief),
+    report: await textOf(folder.report),
+  };
+}
+
 export function lastActivity(folder: Folder): Activity {
   return { heartbeatAt: changedAt(folder.heartbeat), outputAt: changedAt(folder.log) };
 }

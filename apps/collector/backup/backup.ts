@@ -1,19 +1,19 @@
 import { createWriteStream, existsSync } from 'node:fs';
-import { copyFile, cp, mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { cp, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { layoutOf, type Config } from '../../../adapters/config/index.ts';
 import { writeBundle } from '../../../adapters/git/index.ts';
 import { cloneOf } from '../../runner/ending.ts';
-import { readJson } from '../../runner/files.ts';
-import { folderOf, isAttemptId, type Folder } from '../../runner/folder.ts';
-import type { Spec } from '../../runner/spec.ts';
-import { BackupError, names, seal } from './format.ts';
+import { copyAttempts } from './attempts.ts';
+import { BackupError, names, seal, type Gap } from './format.ts';
 import { recordsOf } from './records.ts';
+import { copyFromSeats } from './seats.ts';
 
 export interface Summary {
   readonly takenAt: string;
   readonly items: number;
+  readonly missing: readonly Gap[];
 }
 
 /** The folder appears whole or not at all. No collector is needed, and none is held up. */
@@ -31,10 +31,11 @@ export async function backUp(config: Config, folder: string): Promise<Summary> {
     await copyAttempts(config.home, draft);
     const { keys } = layoutOf(config.home);
     if (existsSync(keys)) await cp(keys, join(draft, names.keys), { recursive: true });
+    const missing = await copyFromSeats(config, draft);
     await writeBundle(cloneOf(config), join(draft, names.commits));
-    await seal(draft, takenAt);
+    await seal(draft, { takenAt, missing });
     await rename(draft, folder);
-    return { takenAt, items };
+    return { takenAt, items, missing };
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
@@ -50,22 +51,4 @@ async function writeStreams(config: Config, file: string): Promise<number> {
   }
   await pipeline(lines, createWriteStream(file));
   return items;
-}
-
-async function copyAttempts(home: string, draft: string): Promise<void> {
-  const { attempts } = layoutOf(home);
-  for (const attempt of (existsSync(attempts) ? await readdir(attempts) : []).filter(isAttemptId)) {
-    await copyAttempt(folderOf(home, attempt), join(draft, names.attempts, attempt));
-  }
-}
-
-async function copyAttempt(from: Folder, to: string): Promise<void> {
-  await mkdir(to, { recursive: true, mode: 0o700 });
-  const spec = readJson<Spec>(from.spec);
-  if (spec) {
-    // The rest of a spec is a credential, and a config that may hold more.
-    const { order, brief, limits } = spec;
-    await writeFile(join(to, basename(from.spec)), JSON.stringify({ order, brief, limits }));
-  }
-  for (const file of [from.brief, from.report].filter(existsSync)) await copyFile(file, join(to, basename(file)));
 }

@@ -30,7 +30,14 @@ export class BackupError extends Error {
 }
 
 const versioned = z.looseObject({ version: z.int().positive() });
-const manifest = z.object({ takenAt: z.string(), files: z.record(z.string(), z.string()) });
+const gap = z.object({ seat: z.string(), attempts: z.int(), why: z.string() });
+const manifest = z.object({ takenAt: z.string(), missing: z.array(gap), files: z.record(z.string(), z.string()) });
+
+/** A seat that could not be asked, and how many of its attempts the backup therefore lacks. */
+export type Gap = z.output<typeof gap>;
+
+export const describeGap = ({ seat, attempts, why }: Gap): string =>
+  `The backup lacks the briefs and results of the seat ${seat}. Attempts: ${attempts}. ${why}`;
 
 async function digestOf(file: string): Promise<string> {
   const hash = createHash('sha256');
@@ -44,14 +51,14 @@ async function filesIn(folder: string): Promise<string[]> {
 }
 
 /** Makes each file private and durable, and then lists it. */
-export async function seal(folder: string, takenAt: string): Promise<void> {
+export async function seal(folder: string, about: { takenAt: string; missing: Gap[] }): Promise<void> {
   const files: Record<string, string> = {};
   for (const name of await filesIn(folder)) {
     const file = await open(join(folder, name));
     await Promise.all([file.chmod(0o600), file.sync()]).finally(() => file.close());
     files[name] = await digestOf(join(folder, name));
   }
-  await storeOnce(join(folder, names.manifest), { version: VERSION, takenAt, files });
+  await storeOnce(join(folder, names.manifest), { version: VERSION, ...about, files });
 }
 
 /** Gives the manifest of a backup that is whole, and that this version can read. */

@@ -22,7 +22,7 @@ const AT_ONCE = 200;
 
 /** Into the config's store and home, whatever kind of store the backup came from. */
 export async function restore(config: Config, folder: string): Promise<Summary> {
-  const { takenAt, files } = await verify(folder);
+  const { takenAt, missing, files } = await verify(folder);
   const { keys, restoring } = layoutOf(config.home);
   const letGo = holdHome(config.home);
   try {
@@ -42,7 +42,7 @@ export async function restore(config: Config, folder: string): Promise<Summary> 
       storage.close(),
     );
     await rm(restoring);
-    return { takenAt, items };
+    return { takenAt, items, missing };
   } finally {
     letGo();
   }

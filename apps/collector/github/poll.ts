@@ -8,6 +8,7 @@ import { messageOf } from '../../runner/ending.ts';
 import type { Hub } from '../hub.ts';
 import { keepRounds, type Round } from '../monitors/rounds.ts';
 import type { Panel } from '../panels.ts';
+import { forgeProblem } from '../seats/word.ts';
 import type { GitHubSettings } from './forge.ts';
 import { fileIssues } from './issues.ts';
 import { lookAtPull } from './look.ts';
@@ -82,9 +83,7 @@ export function pollGitHub(hub: Hub): void {
   });
 }
 
-export const gitHubPanel: Panel =
-  ({ settings, forge }) =>
-  () => {
-    const { github } = settings.current();
-    return github ? { repo: github.repo, problem: forge.problem } : null;
-  };
+export const gitHubPanel: Panel = (hub) => () => {
+  const { github } = hub.settings.current();
+  return github ? { repo: github.repo, problem: forgeProblem(hub) } : null;
+};

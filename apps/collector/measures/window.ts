@@ -27,9 +27,15 @@ export function keepMeasures(hub: Hub): () => Promise<Measures> {
     if (latest.size > LATEST) latest.delete(latest.keys().next().value!);
   }
 
+  /** A seat that was lost may first hear of an item long after its filing. */
+  function isRecent({ revision, snapshot }: Stream<WorkSnapshot>): boolean {
+    if (revision === 1 || latest.size < LATEST) return true;
+    return snapshot.context.filedAt > latest.values().next().value!.stream.snapshot.context.filedAt;
+  }
+
   function hear({ stream }: { stream: Stream }): void {
     const known = latest.get(stream.id)?.stream.revision;
-    if (isMeasured(stream) && (known === undefined ? stream.revision === 1 : stream.revision > known)) track(stream);
+    if (isMeasured(stream) && (known === undefined ? isRecent(stream) : stream.revision > known)) track(stream);
   }
 
   async function fill(): Promise<void> {

@@ -24,6 +24,12 @@ export interface Intake {
 
 const asMonitor = { actor: 'monitor' };
 
+/** Seats with keys of their own would count a user once each. */
+async function userKeyOf({ settings, seats }: Running): Promise<string> {
+  const own = await secretNamed(settings.current().home, 'user-key');
+  return seats ? seats.agree('user-key', own) : own;
+}
+
 export function openIntake(hub: Running, ledger: Ledger): Intake {
   const { engine, settings } = hub;
   const codebase = openCodebase(hub);
@@ -67,7 +73,7 @@ export function openIntake(hub: Running, ledger: Ledger): Intake {
     const reports = reading.reports.filter(({ name }) => !('watchdog' in monitor && name === monitor.watchdog));
     if (reports.length === 0) return 0;
     const config = settings.current();
-    userKey ??= await secretNamed(config.home, 'user-key');
+    userKey ??= await userKeyOf(hub);
     const known = await codebase();
     const lens = lensOf(config, monitor, { repository: known.repository, userKey });
 

@@ -16,6 +16,7 @@ import {
   type TrustClass,
 } from '../../../core/trust/index.ts';
 import type { Hub } from '../hub.ts';
+import { monitorTrouble } from '../seats/word.ts';
 import { livenessId } from './names.ts';
 import { patienceOf } from './source.ts';
 
@@ -45,7 +46,7 @@ async function showMonitor(hub: Hub, monitor: Monitor, lines: readonly SignalLin
     kind,
     liveness: state,
     aliveAt: context.spans.at(-1)?.to ?? null,
-    trouble: hub.monitoring.troubles.get(id) ?? null,
+    trouble: monitorTrouble(hub, id),
     signals: own.length,
     newSignals: own.filter(({ isNew }) => isNew).length,
     occurrences: own.reduce((sum, { count }) => sum + count, 0),

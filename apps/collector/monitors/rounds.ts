@@ -107,13 +107,17 @@ async function follow(
   signal: AbortSignal,
 ): Promise<void> {
   const { home, file } = hub.settings.current();
-  const cursorFile = join(home, `${livenessId(monitor.id)}.cursor.json`);
-  const from = readJson<Position>(cursorFile) ?? { since: Date.now() };
-  jot(cursorFile, from);
+  const cursor = `${livenessId(monitor.id)}.cursor.json`;
+  const cursorFile = join(home, cursor);
+  // The follower may move to another seat, which must go on from the same place.
+  const keep = async (position: Position): Promise<void> =>
+    hub.seats ? hub.seats.remember(cursor, position) : jot(cursorFile, position);
+  const from = (await hub.seats?.recall<Position>(cursor)) ?? readJson<Position>(cursorFile) ?? { since: Date.now() };
+  await keep(from);
 
   async function store(reports: readonly Report[], reached: Position | null): Promise<void> {
     await intake.take(monitor, { reports });
-    if (reached) jot(cursorFile, reached);
+    if (reached) await keep(reached);
   }
 
   // A follower that stays up is alive. One that fails does so at once, and so never gives a sign of life.

@@ -1,7 +1,7 @@
 // What only the seat that ran an attempt can do, since the folder and the processes are there.
 import { buffer } from 'node:stream/consumers';
 import type { Order, Report } from '../../../core/attempt/index.ts';
-import type { Brief, Live } from '../attempts/index.ts';
+import type { Brief, Kept, Live } from '../attempts/index.ts';
 import type { Edges } from '../hub.ts';
 import type { Seats } from './index.ts';
 
@@ -23,6 +23,8 @@ interface Errands {
   inspect(live: Live): Promise<Report | null>;
   log(from: { attempt: string; offset: number }): Promise<LogPage>;
   brief(attempt: string): Promise<Brief | null>;
+  /** Of the first of these: as many as fill a page, and at least one. */
+  kept(attempts: readonly string[]): Promise<Kept[]>;
   tidy(workspaces: Workspaces): Promise<void>;
   discard(workspaces: Workspaces): Promise<void>;
 }
@@ -35,6 +37,8 @@ export type Ask = <Name extends keyof Errands>(
 ) => ReturnType<Errands[Name]>;
 
 const PAGE_BYTES = 1024 * 1024;
+/** How long a person waits for another seat. */
+export const PATIENCE_MS = 20_000;
 
 function errandsOf({ attempts, releases, closing }: Local): Errands {
   return {
@@ -52,10 +56,23 @@ function errandsOf({ attempts, releases, closing }: Local): Errands {
       return { size, next: start + page.length, base64: page.toString('base64'), running };
     },
     brief: (attempt) => attempts.readBrief(attempt),
+    async kept(wanted) {
+      const page: Kept[] = [];
+      for (let size = 0; size < PAGE_BYTES && page.length < wanted.length;) {
+        page.push(await attempts.readKept(wanted[page.length]!));
+        size += Object.values(page.at(-1)!).join('').length;
+      }
+      return page;
+    },
     tidy: (workspaces) => releases.tidy(workspaces, closing),
     discard: (workspaces) => releases.discard(workspaces, closing),
   };
 }
+
+export const askOthers =
+  (seats: Seats): Ask =>
+  (seat, name, data, signal) =>
+    seats.send(seat, { name, data }, signal) as never;
 
 /** Starts running this seat's errands, and gives the way to ask any seat, this one included. */
 export function exchangeErrands(seats: Seats, local: Local): Ask {
@@ -66,5 +83,5 @@ export function exchangeErrands(seats: Seats, local: Local): Ask {
   }
   seats.serve(async (request) => perform(request));
   return (seat, name, data, signal) =>
-    (seat === seats.me ? perform({ name, data }) : seats.send(seat, { name, data }, signal)) as never;
+    (seat === seats.me ? perform({ name, data }) : askOthers(seats)(seat, name, data, signal)) as never;
 }

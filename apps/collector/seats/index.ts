@@ -31,12 +31,8 @@ export async function takeSeat(edges: Pick<Edges, 'settings' | 'defer' | 'report
     throw new StoreError('store-in-use', 'Another seat is running, and a project with `kanboard` can have only one.');
   }
 
-  async function survey(): Promise<void> {
-    const others = (await seats.list()).filter(({ name }) => name !== seats.me);
-    settings.reach(others.flatMap(({ offers }) => offers));
-  }
-  // It fails only once the seat has closed.
-  seats.onChange(() => void survey().catch(() => {}));
-  await survey();
+  const reach = (): void => settings.reach(seats.others().flatMap(({ offers }) => offers));
+  seats.onChange(reach);
+  reach();
   return seats;
 }

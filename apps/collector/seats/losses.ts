@@ -7,7 +7,6 @@ import type { Spec } from '../../runner/spec.ts';
 import { reportId } from '../attempts/index.ts';
 import type { Hub } from '../hub.ts';
 import { findItem, send } from '../items.ts';
-import { readLadder } from '../monitors/panel.ts';
 import { liveAttempts } from '../tables/attempts.ts';
 import type { Seats } from './index.ts';
 import { seatLost } from './spread.ts';
@@ -16,8 +15,6 @@ export function mindLosses(hub: Hub): void {
   const { seats, closing, report } = hub;
   if (!seats) return;
   const settle = coalesce(async () => {
-    // A seat that was itself lost has missed news, and the ladder is the one thing that it may not have stale.
-    hub.settings.climb(await readLadder(hub));
     await interruptLost(hub, seats);
     await seats.reclaim((attempt) => windUp(hub, attempt));
   });

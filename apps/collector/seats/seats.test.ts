@@ -1,11 +1,21 @@
 // What seats do among themselves: placing attempts, sharing duties, and outliving each other.
+import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { loadConfig } from '../../../adapters/config/index.ts';
 import { git } from '../../../adapters/git/testing/project.ts';
+import { entry, sentryEvent, sign } from '../../../adapters/monitors/testing/payloads.ts';
 import { ask, noPostgres, startPostgres } from '../../../adapters/sql/testing/postgres.ts';
+import { backUp } from '../backup/backup.ts';
+import { restore } from '../backup/restore.ts';
 import { artifactHandlers } from '../tables/artifacts.ts';
 import { attemptsAt, seatsOn } from '../testing/seats.ts';
+import { bin, world } from '../testing/world.ts';
+
+const cli = ({ configFile }, ...words) =>
+  promisify(execFile)(process.execPath, [bin, ...words, '--config', configFile, '--json']);
 
 describe.skipIf(noPostgres)('seats', () => {
   let server;
@@ -87,6 +97,93 @@ describe.skipIf(noPostgres)('seats', () => {
     await ann.stop();
     const checked = await artifactHandlers(bob.hub).authenticate.run({ ticket: 2, artifact });
     expect(checked).toEqual({ type: 'artifact-verified', ticket: 2, claims });
+  });
+
+  test('a backup holds the briefs, results and keys of every seat, and names a seat that is lost', async () => {
+    const [ann, bob] = (
+      await project([['ann'], ['bob']], { seatTimeout: '2s', roles: { reviewer: { account: 'bob' } } })
+    ).seats;
+    const id = await ann.file('reviewer: reject Unclear');
+    await ann.until(id, 'review-rejected');
+    const claims = { incident: id, commit: 'a'.repeat(40), canary: 'none', installed: '' };
+    const { artifact } = await artifactHandlers(bob.hub).sign.run({ ticket: 1, claims });
+
+    // It is taken where no collector has ever run.
+    const target = await world({ repo: ann.repo.origin, deploy: undefined }, { start: false });
+    const elsewhere = { ...loadConfig(ann.configFile), home: join(ann.root, 'spare') };
+    expect(await backUp(elsewhere, join(ann.root, 'whole'))).toMatchObject({ items: 1, missing: [] });
+    await restore(loadConfig(target.configFile), join(ann.root, 'whole'));
+    await target.start();
+    for (const seat of [ann, bob]) {
+      const [attempt] = attemptsAt(seat);
+      const brief = `/items/${id}/attempts/${attempt}/brief`;
+      expect(await target.get(brief)).toEqual(await seat.get(brief));
+      const resultAt = ({ home }) => readFileSync(join(home, 'attempts', attempt, 'report.json'), 'utf8');
+      expect(resultAt(target)).toBe(resultAt(seat));
+    }
+    expect(await artifactHandlers(target.hub).authenticate.run({ ticket: 2, artifact })).toMatchObject({ claims });
+
+    const { me: name } = bob.hub.seats;
+    await bob.stop();
+    await expect.poll(async () => (await ann.get('/state')).seats.others).toEqual([]);
+    const { stdout, stderr } = await cli(ann, 'backup', join(ann.root, 'partial'));
+    expect(JSON.parse(stdout).missing).toMatchObject([{ seat: name, attempts: 1 }]);
+    expect(stderr).toContain(`lacks the briefs and results of the seat ${name}`);
+    expect(attemptsAt({ home: join(ann.root, 'partial') })).toEqual([`${id}-a1`]);
+  });
+
+  test("seats count a user once, show each other's troubles, and say where their configs differ", async () => {
+    const monitors = { sentry: { kind: 'sentry', secretFile: './secret' } };
+    const { seats } = await project([['ann'], ['bob']], { monitors }, { beside: { secret: 'secret' } });
+    const [ann, bob] = seats;
+    const deliver = (seat, body) =>
+      seat.request('POST', '/hooks/sentry', body, { headers: { 'sentry-hook-signature': sign('secret', body) } });
+    await Promise.all(seats.map((seat, n) => deliver(seat, JSON.stringify(sentryEvent({ event_id: `e${n}` })))));
+    expect(await ann.get('/signals/4711')).toMatchObject({ count: 2, signal: { users: 1 } });
+    await deliver(bob, '{"data": 1}');
+    await expect.poll(async () => (await ann.get('/state')).monitors[0].trouble).toEqual(expect.any(String));
+
+    const notices = async (seat) => (await seat.get('/board/desk')).notices.join();
+    expect([await notices(ann), ann.failures]).toEqual(['', []]);
+    bob.configure({ trust: { 'release-production': 1 }, checks: [['true']], retention: '1d' });
+    await expect.poll(() => notices(ann)).toContain(`${bob.hub.seats.me} differs in: checks, trust.`);
+    expect(await notices(bob)).toContain(`${ann.hub.seats.me} differs in: checks, trust.`);
+    expect(ann.failures).toEqual([expect.stringContaining('differs in: checks, trust.')]);
+    ann.configure({ trust: { 'release-production': 1 }, checks: [['true']] });
+    await expect.poll(() => notices(bob)).toBe('');
+  });
+
+  test('a seat that was frozen until it was lost catches up with what it missed', async () => {
+    const { store, seats } = await project([['ann'], ['bob']], { seatTimeout: '2s' }, { spawned: true });
+    const [ann, bob] = seats;
+    const seen = async (seat) => {
+      const [{ groups }, { items }, { ladder }] = await Promise.all(['/board', '/measures', '/state'].map(seat.get));
+      return { groups, items, ladder: ladder.classes };
+    };
+    const before = await seen(bob);
+    process.kill(bob.pid, 'SIGSTOP');
+    try {
+      await expect.poll(async () => (await ann.get('/state')).seats.others).toEqual([]);
+      await ann.post('/ladder/actions/promote', { class: 'incident-fix:sev:low' });
+      await ann.until(await ann.file('builder: ask Which'), 'needs-input');
+      await expect.poll(() => ask(store, 'select from pawl.changes')).toHaveLength(1);
+    } finally {
+      process.kill(bob.pid, 'SIGCONT');
+    }
+    const now = await seen(ann);
+    for (const part of Object.keys(now)) expect(now[part]).not.toEqual(before[part]);
+    await expect.poll(() => seen(bob)).toEqual(now);
+  });
+
+  test('a journal follower that moves to another seat goes on from the same entry', async () => {
+    const journalctl = `#!/bin/sh\necho "$*" > follows\necho '${JSON.stringify(entry({ __CURSOR: 'c1' }))}'\nexec sleep 600`;
+    const monitors = { logs: { kind: 'journal', argv: ['./journalctl'] } };
+    const { store, seats } = await project([['ann'], ['bob']], { monitors }, { beside: { journalctl } });
+    await expect.poll(() => ask(store, `select from pawl.notes where value like '%"c1"%'`)).toHaveLength(1);
+    const other = seats.find(({ root }) => !existsSync(join(root, 'follows')));
+    await seats.find((seat) => seat !== other).stop();
+    await other.restart();
+    await expect.poll(() => readFileSync(join(other.root, 'follows'), 'utf8')).toContain('--after-cursor=c1');
   });
 
   test('three finish 100 items while one is killed and the database restarts', { timeout: 900_000 }, async () => {

@@ -7,12 +7,9 @@ import type { Attempts } from '../attempts/index.ts';
 import type { Edges } from '../hub.ts';
 import { Problem } from '../problem.ts';
 import type { Releases } from '../releases/index.ts';
-import { exchangeErrands, type Ask, type Local } from './errands.ts';
+import { exchangeErrands, PATIENCE_MS, type Ask, type Local } from './errands.ts';
 import type { Seats } from './index.ts';
 import { followPages, readPages } from './logs.ts';
-
-/** How long a person waits for another seat. */
-const PATIENCE_MS = 20_000;
 
 export const seatLost = (attempt: string): Report =>
   failedReport(attempt, failure('interrupted', 'The seat that had this attempt is lost: it has not been heard from.'));
