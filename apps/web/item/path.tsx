@@ -20,9 +20,13 @@ export function Path({ item: { id, revision } }: { item: Item }): ReactNode {
           <div className="path">
             <Diagram {...path} />
             <ol className="steps" aria-label="Steps">
-              {path.steps.map(({ label, at }, index) => (
+              {path.steps.map(({ label, action, at }, index) => (
                 <li key={index}>
-                  {label} <Moment at={at} />
+                  <span>
+                    {label}
+                    {action && <span className="muted"> · {action}</span>}
+                  </span>{' '}
+                  <Moment at={at} />
                 </li>
               ))}
             </ol>
@@ -38,6 +42,8 @@ function Diagram({ svg, steps }: Travelled): ReactNode {
   useLayoutEffect(() => {
     // The drawing is made from the table alone, and holds nothing that a user or an agent wrote.
     const drawing = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
+    // Graphviz names each shape by its key, which a browser would show on hover.
+    for (const title of drawing.querySelectorAll('title')) title.remove();
     const mark = (selector: string, name: string): void => drawing.querySelector(selector)?.classList.add(name);
     for (const { from, to } of steps) {
       mark(`.state-${to}`, 'visited');

@@ -45,9 +45,12 @@ function node(table: Table, name: string, state: StateSpec, stays: readonly stri
   })}`;
 }
 
-function arrow({ mainWay: way = [] }: Table, { from, to, events, main }: Edge): string {
-  // Graphviz ranks by the direction of edges, so one that goes back is given to it the other way round.
-  const back = way.includes(to) && way.indexOf(from) > way.indexOf(to);
+/** Graphviz ranks by the direction of edges, so one that goes back is given to it the other way round. */
+export const goesBack = ({ mainWay: way = [] }: Table, from: string, to: string): boolean =>
+  way.includes(to) && way.indexOf(from) > way.indexOf(to);
+
+function arrow(table: Table, { from, to, events, main }: Edge): string {
+  const back = goesBack(table, from, to);
   return `${(back ? [to, from] : [from, to]).map(quote).join(' -> ')} ${list({
     class: `${classesOf([from], [to])}${main ? ' main' : ''}`,
     label: wrap(events, 18)
@@ -88,7 +91,7 @@ function scattering(from: string, edges: readonly Edge[]): string[] {
   ];
 }
 
-const classesOf = (from: readonly string[], to: readonly string[]): string =>
+export const classesOf = (from: readonly string[], to: readonly string[]): string =>
   [...from.map((state) => `from-${token(state)}`), ...to.map((state) => `to-${token(state)}`)].join(' ');
 
 function legend({ states }: Table): string {
@@ -117,11 +120,11 @@ function wrap(words: readonly string[], width: number): string[] {
 }
 
 const escape = (text: string): string => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
-const token = (name: string): string => name.replace(/[^\p{L}\p{N}_-]/gu, '_');
-const quote = (text: string): string => JSON.stringify(text);
+export const token = (name: string): string => name.replace(/[^\p{L}\p{N}_-]/gu, '_');
+export const quote = (text: string): string => JSON.stringify(text);
 
 /** A label in angle brackets is Graphviz's HTML, and goes as it is. */
-function list(attributes: Attributes): string {
+export function list(attributes: Attributes): string {
   const given = Object.entries(attributes).filter(([, value]) => value !== undefined);
   const text = (name: string, value: unknown): string =>
     name === 'label' && String(value).startsWith('<') ? String(value) : quote(String(value));
