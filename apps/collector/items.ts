@@ -10,6 +10,9 @@ import { invalid, notFound, Problem, refused } from './problem.ts';
 import { readDesk } from './tables/desk.ts';
 import { until } from './until.ts';
 
+/** A revision that is older than this is refused unread. */
+const MOST_STEPS_SINCE = 10_000;
+
 export async function viewerOf(hub: Hub, actor: string, detail: boolean): Promise<Viewer> {
   const desk = (await readDesk(hub)).snapshot.context;
   return { actor, at: Date.now(), policy: hub.settings.policy(), desk, detail };
@@ -51,6 +54,15 @@ function refuseSlips(fields: object, schema: unknown): void {
   }
 }
 
+/** A step after this look is not seen, but one that changes the state leaves the action without a row. */
+async function stateKeptSince({ store }: Hub, { id, revision }: Stream, seen: number): Promise<boolean> {
+  const limit = revision - seen;
+  if (limit <= 0) return limit === 0;
+  return (
+    limit <= MOST_STEPS_SINCE && (await store.history(id, { after: seen, limit })).every(({ from, to }) => from === to)
+  );
+}
+
 /** Takes an action, and gives the stream as it then stands. Every refusal says what is on offer instead. */
 export async function act(
   hub: Hub,
@@ -76,7 +88,8 @@ export async function act(
   const parsed = parseEvent(machine, name, fields);
   if (!parsed.ok) throw invalid(parsed.issues);
   const input = (await served.vet?.(parsed.input, stream)) ?? parsed.input;
-  const sent = await send(hub, stream, input, { actor, revision });
+  const current = served.restless && revision !== undefined && (await stateKeptSince(hub, stream, revision));
+  const sent = await send(hub, stream, input, { actor, revision: current ? undefined : revision });
   if (!sent.ok) throw refused(sent, await instead(sent.stream));
   return sent.stream;
 }

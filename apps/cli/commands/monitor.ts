@@ -107,8 +107,7 @@ async function overview(session: Session): Promise<void> {
 async function actOnAll(session: Session, names: readonly string[], action: string, input: object): Promise<void> {
   const found = await Promise.all(names.map((name) => findSignal(session, name)));
   const signals: Item[] = [];
-  // A busy signal's revision moves with every occurrence, and none of those bears on this.
-  for (const { id } of found) signals.push(await actOn(session, { id }, action, input));
+  for (const seen of found) signals.push(await actOn(session, seen, action, input));
   report(session, { signals }, () =>
     signals.map(({ signal, display }) => oneLine(`${signal!.fingerprint}  ${display.explanation}`)).join('\n'),
   );

@@ -12,7 +12,11 @@ import { livenessId } from './names.ts';
 import { remediation } from './remediation.ts';
 import { patienceOf } from './source.ts';
 
-export const serveSignals = (): Served<SignalSnapshot> => ({ hosted: host(signal, {}, listSignal), view: viewSignal });
+export const serveSignals = (): Served<SignalSnapshot> => ({
+  hosted: host(signal, {}, listSignal),
+  view: viewSignal,
+  restless: true,
+});
 
 export const serveLiveness = (): Served => ({ hosted: host(liveness, {}) });
 

@@ -7,6 +7,8 @@ export interface Served<S extends Snapshot = Snapshot> {
   readonly hosted: Hosted;
   /** A table that has a view has its streams under `/items`. */
   view?(snapshot: S, revision: number, viewer: Viewer): Item;
+  /** Its revision moves all the time, so only a change of state makes one too old to act on. */
+  readonly restless?: true;
   /** Checks and completes an action's input against what only the edge can see. It throws to refuse. */
   vet?(input: Input, stream: Stream<S>): Promise<Input>;
 }

@@ -7,7 +7,6 @@ import { atom } from '../atom.ts';
 export interface Subject {
   readonly id: string;
   readonly title: string;
-  readonly kind?: string;
   /** Null for the desk and the ladder, whose revisions move with every item's progress. */
   readonly revision: number | null;
 }
@@ -22,9 +21,7 @@ export interface Proposal {
 /** The action whose dialog is open. It is held here, so that no change to the page beneath can close it. */
 export const proposal = atom<Proposal | null>(null);
 
-export async function act({ id, kind, revision }: Subject, name: string, input: object = {}): Promise<void> {
+export async function act({ id, revision }: Subject, name: string, input: object = {}): Promise<void> {
   const path = `${revision === null ? `/${id}` : itemPath(id)}/actions/${name}`;
-  // A signal's revision moves with every occurrence, so in a storm nothing could be done about it.
-  const seen = kind === 'signal' ? null : revision;
-  await post(path, { ...input, revision: seen ?? undefined }).finally(() => void refresh());
+  await post(path, { ...input, revision: revision ?? undefined }).finally(() => void refresh());
 }

@@ -51,6 +51,18 @@ test.skipIf(!process.env.CI && !chromiumPath)(
     });
     await region('Monitors').getByText('is ignored by the owner: A load test').waitFor();
 
+    // An occurrence, as above, makes no click stale. What another person has decided does.
+    await page.setViewportSize({ width: 390, height: 900 });
+    await take(card('prom.2'), 'Ignore', async (dialog) => {
+      await dialog.getByLabel('Why').fill('Noise');
+      const [{ id }] = (await site.get('/items?kind=signal&q=prom.2')).items;
+      await site.act(id, 'ignore', { reason: 'By mistake' });
+      await site.act(id, 'unignore');
+      await dialog.getByRole('button', { name: 'Ignore', exact: true }).click();
+      await dialog.getByText('It has changed since you last saw it').waitFor();
+      expect((await site.item(id)).state).toBe('open');
+    });
+
     await take(card('errors.4711'), 'Open an incident', (dialog) =>
       dialog.getByLabel('Title').fill('The cart has no total'),
     );
