@@ -3,13 +3,13 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { chromiumPath, launch, signIn } from './testing/browser.ts';
 import { shop } from './testing/shop.ts';
 
-describe.skipIf(!chromiumPath && !process.env.CI)('the board, in Chromium', () => {
+describe.skipIf(!chromiumPath && !process.env.CI).each([1440, 390])('the board, in Chromium at %i px', (width) => {
   let site, ids, agents, browser, page, go, complaints, removeShop;
 
   beforeAll(async () => {
     ({ site, ids, agents } = await shop((remove) => (removeShop = remove)));
     browser = await launch();
-    ({ page, go, complaints } = await signIn(browser, site));
+    ({ page, go, complaints } = await signIn(browser, site, { viewport: { width, height: 900 } }));
   });
   afterAll(async () => {
     await browser?.close();
@@ -54,6 +54,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the board, in Chromium', () =
     await text(row(ids.approved)).toContain('waiting for you to release');
     await text(region('Running')).toMatch(/Nightly export[^]*for \d+[sm][^]*active (just now|\d+[sm] ago)/);
     await text(region('Waiting')).toContain('No. 1 in line');
+    await text(region('Needs you')).toMatch(/Convert invoices\s+in Sell in more than one currency/);
     await titles('Ready').toEqual(['Let customers save a basket for later']);
   });
 
@@ -100,7 +101,10 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the board, in Chromium', () =
     expect(await prose.locator('img, a[href^=javascript]').count()).toBe(0);
     await expect.poll(() => page.locator('.diagram .current text').textContent()).toBe('Needs attention');
     expect(await page.locator('.diagram .edge.visited.from-reviewing.to-needs-attention').count()).toBe(1);
-    expect(await page.locator('.diagram .state-approved.visited').count()).toBe(0);
+    expect(
+      await page.locator('.diagram :is(.state-approved, .state-planning, .state-cancelled):not(.visited)').count(),
+    ).toBe(3);
+    expect(await page.locator('.diagram').textContent()).not.toContain('needs-attention');
   });
 
   test('shows the evidence of a deploy, and a log as it grows', async () => {
@@ -115,50 +119,46 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the board, in Chromium', () =
     await text(page.getByRole('log')).toContain('Found it');
   });
 
-  test.each([
-    [1440, 'light'],
-    [390, 'dark'],
-    [1440, 'dark'],
-    [390, 'light'],
-  ])('fits %i px in the %s theme, with no raw key and nothing serious for axe', async (width, colorScheme) => {
-    await page.setViewportSize({ width, height: 900 });
-    await page.emulateMedia({ colorScheme });
-    const views = {
-      '': '.by-need .row',
-      columns: '.by-stage .row',
-      list: '.by-urgency .row',
-      measures: '.tiles',
-      [`item/${ids.family}`]: '.diagram svg',
-      [`item/${ids.rejected}/attempts`]: '.card',
-      [`item/${ids.rejected}/evidence`]: '.section .card',
-      [`item/${(await site.item(ids.family)).children[1]}/conversation`]: '.card',
-      [`item/${ids.rejected}/changes`]: '.code',
-    };
-    async function inspect(view) {
-      if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect(
-        serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-        view,
-      ).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(width);
-      expect(await page.locator('body').innerText(), view).not.toMatch(
-        /needs-(attention|input)|review-rejected|waiting-on-/,
-      );
-    }
-    for (const [view, ready] of Object.entries(views)) {
-      await go(view);
-      await page.locator(ready).first().waitFor();
-      await inspect(view);
-    }
-    for (const drawer of ['File incident', 'Settings']) {
-      await button(drawer).click();
-      await inspect(drawer);
-      await page.keyboard.press('Escape');
-    }
-    await page.setViewportSize({ width: 1440, height: 900 });
-  });
+  test.each(['light', 'dark'])(
+    'fits in the %s theme, with no raw key and nothing serious for axe',
+    async (colorScheme) => {
+      await page.emulateMedia({ colorScheme });
+      const views = {
+        '': '.by-need .row',
+        columns: '.by-stage .row',
+        list: '.by-urgency .row',
+        measures: '.tiles',
+        [`item/${ids.family}`]: '.diagram svg',
+        [`item/${ids.rejected}/attempts`]: '.card',
+        [`item/${ids.rejected}/evidence`]: '.section .card',
+        [`item/${(await site.item(ids.family)).children[1]}/conversation`]: '.card',
+        [`item/${ids.rejected}/changes`]: '.code',
+      };
+      async function inspect(view) {
+        if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+        const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+        const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+        expect(
+          serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+          view,
+        ).toEqual([]);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(width);
+        expect(await page.locator('body').innerText(), view).not.toMatch(
+          /needs-(attention|input)|review-rejected|waiting-on-/,
+        );
+      }
+      for (const [view, ready] of Object.entries(views)) {
+        await go(view);
+        await page.locator(ready).first().waitFor();
+        await inspect(view);
+      }
+      for (const drawer of ['File incident', 'Settings']) {
+        await button(drawer).click();
+        await inspect(drawer);
+        await page.keyboard.press('Escape');
+      }
+    },
+  );
 
   test('takes its options from the server alone, and keeps what was typed when they fail', async () => {
     const held = new Promise((resolve) => page.route('**/incidents/options', resolve, { times: 1 }));
@@ -238,6 +238,28 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the board, in Chromium', () =
     await site.act(id, 'cancel');
   });
 
+  test("builds without the operator, on a profile chosen from the server's options", async () => {
+    const { intent } = await site.post('/intents', { requestId: 'direct', title: 'Gift cards', description: '' });
+    await go(`item/${intent.id}`);
+    await button('Build without the operator').click();
+    const submit = button('Build without the operator', page.getByRole('dialog'));
+    await expect.poll(picks).toEqual(['script', '', '', '']);
+    await choose({ CLI: 'codex', Model: 'small', Account: 'spare' });
+    expect(await submit.isDisabled()).toBe(true);
+    await choose({ 'Reasoning effort': 'low' });
+
+    site.configure({ agents: { ...agents, codex: { ...agents.codex, models: { large: ['high'] } } } });
+    await submit.click();
+    await focused(field('Model')).toBe(true);
+    await expect.poll(picks).toEqual(['codex', '', '', 'spare']);
+    await choose({ Model: 'large', 'Reasoning effort': 'high' });
+    await submit.click();
+    await text(page.getByRole('complementary')).toMatch(
+      /CLI\s+codex\s+Model\s+large\s+Effort\s+high\s+Account\s+spare/,
+    );
+    await site.act(intent.id, 'cancel');
+  });
+
   test('turns comments on lines into a revision, which live changes do not disturb', async () => {
     await go(`item/${ids.rejected}/changes`);
     await page.getByRole('button', { name: /^\d+ more$/ }).click();
@@ -295,6 +317,18 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the board, in Chromium', () =
     await page.keyboard.type(' nearest.');
     await page.keyboard.press('Control+Enter');
     await site.until(asking, ({ detail }) => detail.conversation.at(-1).text === 'To the nearest.');
+  });
+
+  test('shows a diagnosis where it was asked for, with the revision that it saw', async () => {
+    site.configure({ slots: 9 });
+    const id = await site.file('builder: exit 1');
+    await site.until(id, 'invalid-result');
+    await go(`item/${id}`);
+    await page.getByRole('button', { name: /^\d+ more$/ }).click();
+    await button('Diagnose').click();
+    await text(page.getByRole('article')).toMatch(
+      /No valid result[^]*Diagnosis[^]*As of revision \d+[^]*Scripted report/,
+    );
     expect(complaints).toEqual([]);
   });
 });

@@ -24,9 +24,19 @@ export function duration(ms: number): string {
   return hours < 24 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d ${hours % 24}h`;
 }
 
-const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+const exact = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+const thisYear = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: '2-digit',
+  second: '2-digit',
+});
 
-export const moment = (at: number): string => calendar.format(at);
+export const exactMoment = (at: number): string => exact.format(at);
+
+export const moment = (at: number): string =>
+  (new Date(at).getFullYear() === new Date().getFullYear() ? thisYear : exact).format(at);
 
 export const selectionOf = ({ cli, model, effort, account, unsafe }: Selection): string =>
   [cli, model, effort, account, unsafe && 'unsafe'].filter(Boolean).join(' · ');

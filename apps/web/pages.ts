@@ -20,7 +20,7 @@ export const pages: readonly [PageEntry, ...PageEntry[]] = [
   { id: 'columns', View: ColumnsPage, nav: { label: 'Columns', Icon: Columns3 } },
   { id: 'list', View: ListPage, nav: { label: 'List', Icon: List } },
   { id: 'monitors', View: MonitorsPage, nav: { label: 'Monitors', Icon: Activity } },
-  { id: 'plans', View: PlansPage, nav: { label: 'Plans', Icon: ListChecks } },
+  { id: 'plans', View: PlansPage, nav: { label: 'Runs', Icon: ListChecks } },
   { id: 'measures', View: MeasuresPage, nav: { label: 'Measures', Icon: ChartNoAxesColumn } },
   { id: 'item', View: ItemPage },
 ];

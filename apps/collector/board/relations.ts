@@ -14,6 +14,7 @@ export async function relationsOf(hub: Hub, { id, parent, links, source }: Item,
   const { repeatOf } = source.details;
   const wanted = {
     'Part of': parent === null ? [] : [parent],
+    'From research': source.kind === 'research' && source.ref !== null ? [source.ref] : [],
     Linked: links,
     Repeats: typeof repeatOf === 'string' ? [repeatOf] : [],
     'Repeated by': repeatOf === undefined ? [] : await repeatsOf(hub, id),

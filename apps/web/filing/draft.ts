@@ -35,18 +35,22 @@ export function pick(picks: Picks, name: keyof Picks, value: string): Picks {
   return { ...picks, ...(name === 'model' && { effort: '' }), [name]: value };
 }
 
-export interface Offer {
+export interface AgentOffer {
   /** What can be chosen for each. An empty list means that none is needed, or that an earlier choice is missing. */
   readonly lists: Record<keyof Picks, readonly string[]>;
   /** A choice that is no longer on offer is blank here. */
   readonly picks: Picks;
-  readonly type: string;
   readonly permissions: readonly string[];
 }
 
-export function offerFor(draft: Draft, options: Options | undefined): Offer {
-  const { clis = [], types = [], defaults } = options ?? {};
-  const wished = draft.picks ?? defaults;
+export interface Offer extends AgentOffer {
+  readonly type: string;
+}
+
+/** With no wish, the server's defaults stand in. */
+export function agentOffer(wish: Record<keyof Picks, string | null> | null, options: Options | undefined): AgentOffer {
+  const { clis = [], defaults } = options ?? {};
+  const wished = wish ?? defaults;
   const cli = clis.find(({ id }) => id === wished?.cli);
   const lists = {
     cli: clis.map(({ id }) => id),
@@ -55,23 +59,31 @@ export function offerFor(draft: Draft, options: Options | undefined): Offer {
     account: cli?.accounts ?? [],
   };
   const kept = (name: keyof Picks): string => lists[name].find((id) => id === wished?.[name]) ?? '';
-  const type =
-    draft.type === null
-      ? suggestType(types, `${draft.title} ${draft.description}`)
-      : types.find(({ id }) => id === draft.type);
   return {
     lists,
     picks: { cli: kept('cli'), model: kept('model'), effort: kept('effort'), account: kept('account') },
-    type: type?.id ?? '',
     permissions: cli?.permissions ?? [],
   };
 }
 
-export function isComplete({ lists, picks, type, permissions }: Offer, unsafe: boolean): boolean {
-  const chosen = (Object.keys(lists) as (keyof Picks)[]).every(
-    (name) => picks[name] !== '' || lists[name].length === 0,
-  );
+export function offerFor(draft: Draft, options: Options | undefined): Offer {
+  const types = options?.types ?? [];
+  const type =
+    draft.type === null
+      ? suggestType(types, `${draft.title} ${draft.description}`)
+      : types.find(({ id }) => id === draft.type);
+  return { ...agentOffer(draft.picks, options), type: type?.id ?? '' };
+}
+
+export const isChosen = ({ lists, picks }: AgentOffer): boolean =>
+  (Object.keys(lists) as (keyof Picks)[]).every((name) => picks[name] !== '' || lists[name].length === 0);
+
+/** What to send: a choice that is not needed is left out. */
+export const chosenOf = ({ picks }: AgentOffer): Partial<Picks> =>
+  Object.fromEntries(Object.entries(picks).filter(([, value]) => value !== ''));
+
+export function isComplete(offer: Offer, unsafe: boolean): boolean {
   // The owner's own command has no modes to choose from.
-  const allowed = permissions.length === 0 || permissions.includes(unsafe ? 'unsafe' : 'safe');
-  return chosen && type !== '' && allowed;
+  const allowed = offer.permissions.length === 0 || offer.permissions.includes(unsafe ? 'unsafe' : 'safe');
+  return isChosen(offer) && offer.type !== '' && allowed;
 }

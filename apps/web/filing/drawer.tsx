@@ -1,15 +1,14 @@
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import type { Options } from '../../../adapters/config/index.ts';
-import { get, type Problem } from '../api/client.ts';
+import type { Problem } from '../api/client.ts';
 import { useAtom } from '../atom.ts';
 import { words } from '../format.ts';
 import { itemLink } from '../route.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { choices, Form, SelectField, TextField } from '../ui/form.tsx';
 import { Failed, Notice } from '../ui/notice.tsx';
-import { isComplete, offerFor, pick, type Draft } from './draft.ts';
+import { chosenOf, isComplete, offerFor, pick, type Draft } from './draft.ts';
 import { edit, file, filing, kinds } from './file.ts';
+import { useOptions } from './options.ts';
 import { AgentSelectors, pickNames, UnsafeField } from './selectors.tsx';
 
 const priorities = choices(['P0', 'P1', 'P2', 'P3']);
@@ -19,11 +18,7 @@ export function FilingDrawer({ onClose }: { onClose: () => void }): ReactNode {
   const { draft, sending, problem } = useAtom(filing);
   // Everything else that was typed outlives the drawer. This does not, so that it starts off every time.
   const [wantsUnsafe, setUnsafe] = useState(false);
-  const options = useQuery<Options, Problem>({
-    queryKey: ['options'],
-    queryFn: ({ signal }) => get('/incidents/options', signal),
-    gcTime: 0,
-  });
+  const options = useOptions();
 
   const dispatches = draft.kind === 'incident';
   const offer = offerFor(draft, options.data);
@@ -34,8 +29,7 @@ export function FilingDrawer({ onClose }: { onClose: () => void }): ReactNode {
 
   async function submit(): Promise<void> {
     if (!complete) return;
-    const picked = Object.fromEntries(Object.entries(offer.picks).filter(([, value]) => value !== ''));
-    const filed = await file(dispatches ? { ...picked, type: offer.type, unsafe } : {});
+    const filed = await file(dispatches ? { ...chosenOf(offer), type: offer.type, unsafe } : {});
     if (!filed) return void options.refetch();
     onClose();
     location.hash = itemLink(filed.id);

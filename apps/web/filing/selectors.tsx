@@ -3,7 +3,7 @@ import { CheckField, choices, SelectField } from '../ui/form.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Moment } from '../ui/time.tsx';
 import { useDesk } from '../work/desk.tsx';
-import type { Offer, Picks } from './draft.ts';
+import type { AgentOffer, Picks } from './draft.ts';
 
 const labels: Record<keyof Picks, string> = {
   cli: 'CLI',
@@ -14,7 +14,7 @@ const labels: Record<keyof Picks, string> = {
 export const pickNames = Object.keys(labels) as (keyof Picks)[];
 
 interface Props {
-  readonly offer: Offer;
+  readonly offer: AgentOffer;
   readonly disabled: boolean;
   readonly errorOf: (field: string) => string | undefined;
   readonly onPick: (name: keyof Picks, value: string) => void;

@@ -8,6 +8,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Form } from '../ui/form.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { act, proposal, type Proposal } from './act.ts';
+import { useProfile } from './profile.tsx';
 import { fieldsOf, inputOf, SchemaInput, type Value } from './schema.tsx';
 import { Explanation } from './standing.tsx';
 
@@ -25,23 +26,29 @@ export function ActionDialog(): ReactNode {
 }
 
 function ActionForm({ subject, action, problem: refusal }: Proposal): ReactNode {
-  const fields = fieldsOf(action);
+  const all = fieldsOf(action);
   const [values, setValues] = useState<Record<string, Value | undefined>>(() =>
-    Object.fromEntries(fields.map((field) => [field.name, field.default])),
+    Object.fromEntries(all.map((field) => [field.name, field.default])),
   );
   const [problem, setProblem] = useState(refusal ?? null);
   const [busy, setBusy] = useState(false);
   const item = useLive<Item>(itemPath(subject.id), { enabled: subject.revision !== null }).data;
   const withdrawn =
     item !== undefined && item.revision >= subject.revision! && !item.actions.some(({ name }) => name === action.name);
+  const profile = useProfile(all, item, problem);
+  const fields = all.filter(({ name }) => !profile.names.includes(name));
+  const held = busy || withdrawn || !profile.complete;
 
   async function submit(): Promise<void> {
-    if (busy || withdrawn) return;
+    if (held) return;
     setBusy(true);
     // Only once told of a change does the person decide on the item as it now stands.
     const seen = problem?.status === 409 && item ? item : subject;
     const input = Object.fromEntries(fields.map((field) => [field.name, inputOf(field, values[field.name])]));
-    await act(seen, action.name, input).then(close, (error: Problem) => setProblem(error));
+    await act(seen, action.name, { ...input, ...profile.input }).then(close, (error: Problem) => {
+      setProblem(error);
+      profile.readAgain();
+    });
     setBusy(false);
   }
 
@@ -52,6 +59,7 @@ function ActionForm({ subject, action, problem: refusal }: Proposal): ReactNode 
         {item && <Explanation item={item} />}
       </div>
       {action.caution && <Notice tone="waiting">{action.caution}</Notice>}
+      {profile.selectors}
       {fields.map((field) => (
         <SchemaInput
           key={field.name}
@@ -61,13 +69,13 @@ function ActionForm({ subject, action, problem: refusal }: Proposal): ReactNode 
           onChange={(value) => setValues({ ...values, [field.name]: value })}
         />
       ))}
-      {problem && !fields.some(({ name }) => name === problem.field) && <Notice tone="bad">{problem.message}</Notice>}
+      {problem && !all.some(({ name }) => name === problem.field) && <Notice tone="bad">{problem.message}</Notice>}
       {withdrawn && !busy && <Notice tone="waiting">The item has moved on, and this is no longer on offer.</Notice>}
       <footer>
         <button type="button" className="button" onClick={close}>
           Back
         </button>
-        <button type="submit" className="button primary" aria-disabled={busy || withdrawn}>
+        <button type="submit" className="button primary" aria-disabled={held}>
           {action.label}
         </button>
       </footer>

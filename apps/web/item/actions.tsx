@@ -31,18 +31,20 @@ export function ActionButton({ subject, action }: { subject: Subject; action: Ac
   );
 }
 
+const LIKELIEST = 4;
+
 /** The server puts the likeliest first. Where there are many, the rest wait behind one button. */
 export function Actions({ item }: { item: Item }): ReactNode {
   const [all, showAll] = useState(false);
-  const many = item.actions.length > 6;
+  const many = item.actions.length > LIKELIEST + 2;
   return (
     <div className="actions" role="group" aria-label="Actions">
-      {item.actions.slice(0, many && !all ? 3 : undefined).map((action) => (
+      {item.actions.slice(0, many && !all ? LIKELIEST : undefined).map((action) => (
         <ActionButton key={action.name} subject={item} action={action} />
       ))}
       {many && (
         <button type="button" className="button quiet" aria-expanded={all} onClick={() => showAll(!all)}>
-          {all ? 'Fewer' : `${item.actions.length - 3} more`}
+          {all ? 'Fewer' : `${item.actions.length - LIKELIEST} more`}
         </button>
       )}
     </div>

@@ -38,6 +38,7 @@ function Attempt({ item, attempt, number }: { item: string; attempt: AttemptView
           {durationMs === null ? outcome === null && startedAt && <Elapsed since={startedAt} /> : duration(durationMs)}
         </Fact>
         <Fact name="Commit">{commit && <Hash commit={commit} />}</Fact>
+        <Fact name="Item revision">{attempt.revision}</Fact>
         <Fact name="Tokens in">{tokens(usage?.inputTokens)}</Fact>
         <Fact name="Tokens out">{tokens(usage?.outputTokens)}</Fact>
         <Fact name="Cost">{typeof usage?.costUsd === 'number' && dollars(usage.costUsd)}</Fact>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import type { Item } from '../../../core/item/index.ts';
 import { oneLine } from '../../../core/untrusted.ts';
 import { costOf, words } from '../format.ts';
@@ -8,11 +8,18 @@ import { Fact, Facts, Section } from '../ui/facts.tsx';
 
 type Child = NonNullable<Item['family']>['children'][number];
 
-const BOX = { width: 212, height: 64 };
-const GAP = { x: 44, y: 12 };
+interface Place {
+  readonly x: number;
+  readonly y: number;
+  readonly column: number;
+}
+
+const BOX = { width: 212, height: 76 };
+const GAP = { x: 44, y: 14 };
 
 export function Family({ item: { family, cost } }: { item: Item }): ReactNode {
   if (!family) return null;
+  const Children = family.children.some(({ after }) => after.length > 0) ? Graph : Independent;
   return (
     <Section title="Family">
       <dl className="counts">
@@ -23,7 +30,7 @@ export function Family({ item: { family, cost } }: { item: Item }): ReactNode {
           </div>
         ))}
       </dl>
-      <Graph members={family.children} />
+      <Children members={family.children} />
       <Facts>
         {family.children.map(
           ({ id, title, cause }) =>
@@ -40,8 +47,8 @@ export function Family({ item: { family, cost } }: { item: Item }): ReactNode {
 }
 
 /** Each child stands one column to the right of the last thing that it depends on. A split never has a cycle. */
-function layOut(members: readonly Child[]): Map<string, { x: number; y: number; column: number }> {
-  const places = new Map<string, { x: number; y: number; column: number }>();
+function layOut(members: readonly Child[]): Map<string, Place> {
+  const places = new Map<string, Place>();
   const filled: number[] = [];
   function place({ id, after }: Child): number {
     if (!places.has(id)) {
@@ -56,39 +63,76 @@ function layOut(members: readonly Child[]): Map<string, { x: number; y: number; 
   return places;
 }
 
+/** One that passes a column runs between its rows, so that it never seems to come from a box in the way. */
+function arrow(from: Place, to: Place): string {
+  const curve = (x: number, start: number, end: number): string => {
+    const bend = x - GAP.x / 2;
+    return `C${bend} ${start} ${bend} ${end} ${x - 2} ${end}`;
+  };
+  const [left, start, end] = [from.x + BOX.width, from.y + BOX.height / 2, to.y + BOX.height / 2];
+  const lane = Math.min(from.y, to.y) + BOX.height + GAP.y / 2;
+  const way =
+    to.column === from.column + 1
+      ? curve(to.x, start, end)
+      : `${curve(left + GAP.x, start, lane)}H${to.x - GAP.x}${curve(to.x, lane, end)}`;
+  return `M${left} ${start}${way}m-5 -4l5 4l-5 4`;
+}
+
+/** Where nothing waits for anything, there are no arrows to make room for. */
+const Independent = ({ members }: { members: readonly Child[] }): ReactNode => (
+  <div className="scroller graph independent" role="group" aria-label="Children">
+    {members.map((child) => (
+      <Box key={child.id} child={child} />
+    ))}
+  </div>
+);
+
+function Box({
+  child,
+  needs = [],
+  style,
+}: {
+  child: Child;
+  needs?: readonly Child[];
+  style?: CSSProperties;
+}): ReactNode {
+  const title = oneLine(child.title);
+  return (
+    <a href={itemLink(child.id)} title={title} style={style}>
+      <span className="title">{title}</span>
+      <Badge tone={child.tone} label={child.cause ?? words(child.status)} />
+      {needs.map((need) => (
+        <span key={need.id} className="unseen">{`After ${oneLine(need.title)}.`}</span>
+      ))}
+    </a>
+  );
+}
+
 function Graph({ members }: { members: readonly Child[] }): ReactNode {
   const places = layOut(members);
   const size = {
     width: Math.max(...[...places.values()].map(({ x }) => x)) + BOX.width,
-    height: Math.max(...[...places.values()].map(({ y }) => y)) + BOX.height,
+    height: Math.max(...[...places.values()].map(({ y }) => y)) + BOX.height + GAP.y,
   };
   const needs = ({ after }: Child): Child[] => members.filter(({ id }) => after.includes(id));
-
-  function arrow(from: Child, to: Child): string {
-    const [a, b] = [places.get(from.id)!, places.get(to.id)!];
-    const [start, end] = [a.y + BOX.height / 2, b.y + BOX.height / 2];
-    const bend = b.x - GAP.x / 2;
-    return `M${a.x + BOX.width} ${start}H${b.x - GAP.x}C${bend} ${start} ${bend} ${end} ${b.x - 2} ${end}m-5 -4l5 4l-5 4`;
-  }
 
   return (
     <div className="scroller" role="group" aria-label="Dependency graph">
       <div className="graph" style={size}>
         <svg {...size} aria-hidden>
-          {members.flatMap((to) => needs(to).map((from) => <path key={`${from.id} ${to.id}`} d={arrow(from, to)} />))}
+          {members.flatMap((to) =>
+            needs(to).map((from) => (
+              <path key={`${from.id} ${to.id}`} d={arrow(places.get(from.id)!, places.get(to.id)!)} />
+            )),
+          )}
         </svg>
         {members.map((child) => (
-          <a
+          <Box
             key={child.id}
-            href={itemLink(child.id)}
+            child={child}
+            needs={needs(child)}
             style={{ ...BOX, left: places.get(child.id)!.x, top: places.get(child.id)!.y }}
-          >
-            <span className="title">{oneLine(child.title)}</span>
-            <Badge tone={child.tone} label={child.cause ?? words(child.status)} />
-            {needs(child).map(({ id, title }) => (
-              <span key={id} className="unseen">{`After ${oneLine(title)}.`}</span>
-            ))}
-          </a>
+          />
         ))}
       </div>
     </div>

@@ -2,9 +2,11 @@ import type { ComponentType, ReactNode } from 'react';
 import type { Item } from '../../../core/item/index.ts';
 import { Incident, Signal } from '../monitors/sections.tsx';
 import { RunProgress } from '../runs/sections.tsx';
+import { Badge } from '../ui/badge.tsx';
 import { Fact, Facts, Hash, Section } from '../ui/facts.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { Moment } from '../ui/time.tsx';
+import { Report } from './attempts.tsx';
 import { Family } from './family.tsx';
 import { Path } from './path.tsx';
 import { Related, Source } from './source.tsx';
@@ -12,6 +14,8 @@ import { Findings } from './standing.tsx';
 
 /** From top to bottom. A section that has nothing to say about an item renders nothing. */
 const sections: readonly ComponentType<{ item: Item }>[] = [
+  Related,
+  Diagnosis,
   Description,
   Incident,
   Signal,
@@ -20,7 +24,6 @@ const sections: readonly ComponentType<{ item: Item }>[] = [
   Acceptance,
   Resolution,
   Family,
-  Related,
   Source,
   Path,
 ];
@@ -35,6 +38,25 @@ function Description({ item: { description } }: { item: Item }): ReactNode {
         <Markdown text={description} />
       </Section>
     )
+  );
+}
+
+/** Until anything else is attempted, it is the latest word on why the item stopped. */
+function Diagnosis({ item: { attempts } }: { item: Item }): ReactNode {
+  const last = attempts.at(-1);
+  if (last?.role !== 'inspector' || last.endedAt === null) return null;
+  return (
+    <Section title="Diagnosis">
+      <div className="card">
+        <header>
+          <Badge {...last} />
+          <span className="muted">
+            As of revision {last.revision}, <Moment at={last.orderedAt} />
+          </span>
+        </header>
+        <Report attempt={last} />
+      </div>
+    </Section>
   );
 }
 
@@ -61,7 +83,7 @@ function Acceptance({ item: { detail } }: { item: Item }): ReactNode {
 function Resolution({ item: { resolution } }: { item: Item }): ReactNode {
   return (
     resolution && (
-      <Section title="Resolution">
+      <Section title={resolution.kind === 'report' ? 'Report' : 'Resolution'}>
         {resolution.evidence && <Markdown text={resolution.evidence} />}
         <Facts>
           <Fact name="Recorded">

@@ -9,7 +9,8 @@ const actors: Record<NonNullable<Display['waitingOn']>, string> = { person: 'You
 
 export function Properties({ item }: { item: Item }): ReactNode {
   const { display, selection, cost, occurredAt, source, resolution, pull } = item;
-  const { repairs, escalations } = item.detail?.allowances ?? {};
+  const built = item.attempts.some(({ role }) => role === 'builder' || role === 'checks');
+  const { repairs, escalations } = (built && item.detail?.allowances) || {};
   return (
     <aside className="properties" aria-label="Properties">
       <Facts>
@@ -17,10 +18,14 @@ export function Properties({ item }: { item: Item }): ReactNode {
         <Fact name="Goal">{words(display.goal)}</Fact>
         <Fact name="Job">{words(display.job)}</Fact>
         <Fact name="Deployment">{words(display.deployment)}</Fact>
-        <Fact name="Pull request">
-          {pull && <a href={pull.url} target="_blank" rel="noreferrer">{`#${pull.number}, ${pull.status}`}</a>}
-        </Fact>
-        <Fact name="Required checks">{pull && words(pull.ci)}</Fact>
+        {pull && (
+          <>
+            <Fact name="Pull request">
+              <a href={pull.url} target="_blank" rel="noreferrer">{`#${pull.number}, ${pull.status}`}</a>
+            </Fact>
+            <Fact name="Required checks">{words(pull.ci)}</Fact>
+          </>
+        )}
       </Facts>
       <Facts>
         <Fact name="Priority">{item.priority}</Fact>
@@ -46,7 +51,7 @@ export function Properties({ item }: { item: Item }): ReactNode {
         {escalations && escalations.of > 0 && (
           <>
             <Fact name="Escalations">{`${escalations.used} of ${escalations.of}`}</Fact>
-            <Fact name="Next profile">{escalations.next && selectionOf(escalations.next)}</Fact>
+            <Fact name="Next profile">{escalations.next ? selectionOf(escalations.next) : 'None left'}</Fact>
           </>
         )}
       </Facts>

@@ -52,5 +52,12 @@ export function SchemaInput({ field, value = '', ...rest }: Props): ReactNode {
       <SelectField {...shared} value={String(value)} options={field.enum.map((id) => ({ id, label: words(id) }))} />
     );
   }
-  return <TextField {...shared} value={String(value)} rows={field.format === 'textarea' || type === 'array' ? 6 : 0} />;
+  return (
+    <TextField
+      {...shared}
+      value={String(value)}
+      placeholder={required ? undefined : 'Optional'}
+      rows={field.format === 'textarea' || type === 'array' ? 6 : 0}
+    />
+  );
 }

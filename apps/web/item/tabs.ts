@@ -18,6 +18,8 @@ export interface Tab {
 
 /** An item that has no `detail`, such as a signal, is not work that agents do. */
 const isWork = ({ detail }: Item): boolean => detail !== undefined;
+/** Research only reads. */
+const builds = (item: Item): boolean => isWork(item) && item.kind !== 'research';
 
 export const tabs: readonly [Tab, ...Tab[]] = [
   { id: '', label: 'Overview', View: Overview },
@@ -28,7 +30,7 @@ export const tabs: readonly [Tab, ...Tab[]] = [
     count: ({ attempts }) => attempts.length,
     shows: (item) => isWork(item) || item.attempts.length > 0,
   },
-  { id: 'evidence', label: 'Evidence', View: Evidence, shows: isWork },
+  { id: 'evidence', label: 'Evidence', View: Evidence, shows: builds },
   {
     id: 'conversation',
     label: 'Conversation',
@@ -36,5 +38,5 @@ export const tabs: readonly [Tab, ...Tab[]] = [
     count: ({ detail }) => detail?.conversation.length,
     shows: isWork,
   },
-  { id: 'changes', label: 'Changes', View: Changes, shows: isWork },
+  { id: 'changes', label: 'Changes', View: Changes, shows: builds },
 ];

@@ -15,9 +15,9 @@ export function PlansPage(): ReactNode {
   const own = useLive<{ items: Item[] }>('/items?kind=run&archived=false&limit=1000');
   const state = useLive<{ plans: HarnessPlans[] }>('/state');
   return (
-    <Page title="Plans">
-      <section className="group" aria-label="Runs">
-        <h2>Runs</h2>
+    <Page title="Runs">
+      <section className="group" aria-label="This project">
+        <h2>This project</h2>
         <Loaded query={own}>
           {({ items }) =>
             items.length > 0 ? (

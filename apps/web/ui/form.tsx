@@ -74,9 +74,15 @@ export function TextField({
   onChange,
   required,
   rows,
+  placeholder,
   ...field
-}: Editable<string> & { rows?: number }): ReactNode {
-  const editing = { value, required, onChange: (event: { target: { value: string } }) => onChange(event.target.value) };
+}: Editable<string> & { rows?: number; placeholder?: string }): ReactNode {
+  const editing = {
+    value,
+    required,
+    placeholder,
+    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+  };
   return (
     <Field {...field}>
       {(control) =>

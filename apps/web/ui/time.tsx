@@ -1,6 +1,6 @@
 import { useSyncExternalStore, type ReactNode } from 'react';
 import { atom } from '../atom.ts';
-import { duration, moment } from '../format.ts';
+import { duration, exactMoment, moment } from '../format.ts';
 
 const now = atom(Date.now());
 setInterval(() => now.set(Date.now()), 1_000);
@@ -10,7 +10,7 @@ const useClock = (say: (now: number) => string): string => useSyncExternalStore(
 
 function Time({ at, children }: { at: number; children: string }): ReactNode {
   return (
-    <time dateTime={new Date(at).toISOString()} title={moment(at)}>
+    <time dateTime={new Date(at).toISOString()} title={exactMoment(at)}>
       {children}
     </time>
   );

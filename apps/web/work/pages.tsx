@@ -36,6 +36,7 @@ function WorkPage({ title, by }: { title: string; by: Grouping }): ReactNode {
               <GroupOf
                 key={group.id}
                 group={group}
+                parents={groups.flatMap(({ items }) => items.filter(({ family }) => family))}
                 narrowed={isNarrowed(filter)}
                 onMore={() => setMore([...more, group.id])}
               />
@@ -49,7 +50,14 @@ function WorkPage({ title, by }: { title: string; by: Grouping }): ReactNode {
   );
 }
 
-function GroupOf({ group, narrowed, onMore }: { group: Group; narrowed: boolean; onMore: () => void }): ReactNode {
+interface GroupProps {
+  readonly group: Group;
+  readonly parents: Group['items'];
+  readonly narrowed: boolean;
+  readonly onMore: () => void;
+}
+
+function GroupOf({ group, parents, narrowed, onMore }: GroupProps): ReactNode {
   const { label, total, items, empty, expandable } = group;
   const hidden = total - items.length;
   if (total === 0 && empty === null) return null;
@@ -58,7 +66,7 @@ function GroupOf({ group, narrowed, onMore }: { group: Group; narrowed: boolean;
       <h2>
         {label} <span className="total">{count(total)}</span>
       </h2>
-      {total > 0 ? <Rows items={items} /> : <Empty>{narrowed ? 'No match.' : empty}</Empty>}
+      {total > 0 ? <Rows items={items} others={parents} /> : <Empty>{narrowed ? 'No match.' : empty}</Empty>}
       {hidden > 0 && expandable && <More onClick={onMore}>{`Show more of the other ${count(hidden)}`}</More>}
       {hidden > 0 && !expandable && <Empty>Search or filter to reach the other {count(hidden)}.</Empty>}
     </section>

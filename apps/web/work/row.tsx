@@ -20,18 +20,19 @@ function toggle(id: string): void {
   unfolded.set(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
 }
 
-export function Rows({ items }: { items: readonly Item[] }): ReactNode {
+/** A child that stands by itself names its parent, if that is among `others`. */
+export function Rows({ items, others = [] }: { items: readonly Item[]; others?: readonly Item[] }): ReactNode {
   return (
     <ul className="rows">
       {items.map((item) => (
-        <Row key={item.id} item={item} />
+        <Row key={item.id} item={item} parent={others.find(({ id }) => id === item.parent)?.title} />
       ))}
     </ul>
   );
 }
 
 /** One markup serves every view. The style sheet makes it a line, a table row or a card. */
-const Row = memo(function Row({ item }: { item: Item }): ReactNode {
+const Row = memo(function Row({ item, parent }: { item: Item; parent: string | undefined }): ReactNode {
   const { id, display, priority, occurredAt } = item;
   const title = oneLine(item.title);
   const open = useAtom(unfolded).includes(id);
@@ -46,6 +47,7 @@ const Row = memo(function Row({ item }: { item: Item }): ReactNode {
           <a className="title" href={itemLink(id)}>
             {title}
           </a>
+          {parent !== undefined && <span className="parent">in {oneLine(parent)}</span>}
           {item.family && (
             <button
               type="button"
