@@ -33,8 +33,8 @@ export interface Seats extends Company, Notes, Pick<Errands, 'send' | 'serve'> {
   say(word: unknown): void;
   /** Gives the attempt's seat, having chosen one if it had none. Where no seat has what it needs, that is this one. */
   place(attempt: string, wish: { needs: string | null; near: string | null }): Promise<string>;
-  /** Records attempts that ran here before this home was a seat. */
-  own(attempts: readonly string[]): Promise<void>;
+  /** Records attempts that a home had before it was a seat. */
+  own(seat: string, attempts: readonly string[]): Promise<void>;
   /** Null for an attempt that has not been placed. */
   seatOf(attempt: string): Promise<string | null>;
   /** Every attempt that has been placed, by seat. */
@@ -166,8 +166,8 @@ export async function joinSeats(url: string, seat: Omit<Presence, 'heard' | 'wor
       await insist(PLACE, attempt, needs, near, me);
       return (await seatOf(attempt))!;
     },
-    async own(attempts) {
-      await ask('insert into placements select unnest($1::text[]), $2 on conflict do nothing', attempts, me);
+    async own(owner, attempts) {
+      await ask('insert into placements select unnest($1::text[]), $2 on conflict do nothing', attempts, owner);
     },
     abandon: async (attempt) => (await insist(ABANDON, attempt)).length > 0,
     swapKeys: (own) => insist(SWAP_KEYS, JSON.stringify(own)),

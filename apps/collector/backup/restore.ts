@@ -16,6 +16,7 @@ import { openStorage } from '../storage.ts';
 import type { Summary } from './backup.ts';
 import { BackupError, names, verify } from './format.ts';
 import { recordsOf } from './records.ts';
+import { keepFromSeats } from './seats.ts';
 
 /** Streams that are written side by side, and so share their syncs. */
 const AT_ONCE = 200;
@@ -59,28 +60,30 @@ async function restoreFile(config: Config, file: string): Promise<void> {
 async function restoreStreams(config: Config, store: Store, file: string): Promise<number> {
   let items = 0;
   const batch: Whole[] = [];
+  const barred: string[] = [];
   for await (const line of createInterface(createReadStream(file))) {
     const whole = JSON.parse(line) as Whole;
     if (whole.listing) items++;
-    await barLaunch(config.home, whole);
+    const context = whole.stream.snapshot.context as Attempts | null;
+    const live = context?.attempts && liveAttempt(context);
+    if (live) barred.push(live.id);
     if (batch.push(whole) === AT_ONCE) await write(config, store, batch.splice(0));
   }
   await write(config, store, batch);
+  for (const attempt of barred) await barLaunch(config.home, attempt);
+  await keepFromSeats(config, barred);
   return items;
 }
 
 /** An attempt that was live may have started, and even ended, since. Its stored result stands; else it is interrupted. */
-async function barLaunch(home: string, { stream }: Whole): Promise<void> {
-  const context = stream.snapshot.context as Attempts | null;
-  const live = context?.attempts && liveAttempt(context);
-  if (!live) return;
-  const folder = folderOf(home, live.id);
+async function barLaunch(home: string, attempt: string): Promise<void> {
+  const folder = folderOf(home, attempt);
   // This is the home where it ran, so the collector can find out for itself.
   if (signedIn(folder).length > 0) return;
   const { path, stop, report } = folder;
   await mkdir(path, { recursive: true, mode: 0o700 });
   await writeFile(stop, '');
-  await storeOnce(report, failedReport(live.id, failure('interrupted', 'It was under way when the backup was taken.')));
+  await storeOnce(report, failedReport(attempt, failure('interrupted', 'It was under way when the backup was taken.')));
 }
 
 async function write(config: Config, store: Store, batch: readonly Whole[]): Promise<void> {

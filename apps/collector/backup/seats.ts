@@ -1,4 +1,4 @@
-// What only other seats have. A backup needs no collector on its own home, so it asks them as a visitor.
+// A backup or a restore needs no collector on its own home, so it comes among the seats as a visitor.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,27 +7,34 @@ import { messageOf } from '../../runner/ending.ts';
 import { readJson } from '../../runner/files.ts';
 import { folderOf } from '../../runner/folder.ts';
 import { askOthers, PATIENCE_MS } from '../seats/errands.ts';
-import type { Seats } from '../seats/index.ts';
+import { seatName, type Seats } from '../seats/index.ts';
 import { swapKeys } from '../seats/keys.ts';
 import { writeKept } from './attempts.ts';
 import { names, type Gap } from './format.ts';
 
 const ASKED_AT_ONCE = 500;
 
-/** Adds their attempts and keys to a backup. A seat that has gone for good must not put an end to backups. */
-export async function copyFromSeats({ home, store, seatTimeout }: Config, backup: string): Promise<Gap[]> {
-  if (!isPostgres(store)) return [];
+async function visit<T>({ store, seatTimeout }: Config, work: (seats: Seats) => Promise<T>): Promise<T> {
   const { joinSeats } = await import('../../../adapters/sql/seats.ts');
-  const visitor = { name: `backup-${randomUUID()}`, lostAfterMs: seatTimeout, offers: () => null, onError() {} };
+  const visitor = { name: `visitor-${randomUUID()}`, lostAfterMs: seatTimeout, offers: () => null, onError() {} };
   const seats = await joinSeats(store, visitor);
-  try {
+  return work(seats).finally(() => seats.close());
+}
+
+/** Only this home bars their launch, so no other seat may be given them. */
+export async function keepFromSeats(config: Config, attempts: readonly string[]): Promise<void> {
+  if (isPostgres(config.store)) await visit(config, async (seats) => seats.own(await seatName(config.home), attempts));
+}
+
+/** Adds their attempts and keys to a backup. A seat that has gone for good must not put an end to backups. */
+export async function copyFromSeats(config: Config, backup: string): Promise<Gap[]> {
+  if (!isPostgres(config.store)) return [];
+  return visit(config, async (seats) => {
     await swapKeys(seats, join(backup, names.keys));
-    const own = readJson<string>(layoutOf(home).seat);
+    const own = readJson<string>(layoutOf(config.home).seat);
     const others = (await seats.placements()).filter(({ seat }) => seat !== own);
     return (await Promise.all(others.map(({ seat, attempts }) => copyFrom(seats, seat, attempts, backup)))).flat();
-  } finally {
-    await seats.close();
-  }
+  });
 }
 
 async function copyFrom(seats: Seats, seat: string, attempts: readonly string[], backup: string): Promise<Gap[]> {

@@ -10,22 +10,26 @@ import type { Edges } from '../hub.ts';
 
 export type { Seats };
 
+export async function seatName(home: string): Promise<string> {
+  const { seat: file } = layoutOf(home);
+  return readJson<string>(file) ?? storeOnce(file, `${hostname()}-${randomBytes(4).toString('hex')}`);
+}
+
 /** Null for any other store, which has one collector. */
 export async function takeSeat(edges: Pick<Edges, 'settings' | 'defer' | 'report'>): Promise<Seats | null> {
   const { settings, defer, report } = edges;
   const { home, store, seatTimeout, kanboard } = settings.current();
   if (!isPostgres(store)) return null;
   const { joinSeats } = await import('../../../adapters/sql/seats.ts');
-  const { seat: file, attempts } = layoutOf(home);
-  const known = readJson<string>(file);
+  const { attempts } = layoutOf(home);
   const seats = await joinSeats(store, {
-    name: known ?? (await storeOnce(file, `${hostname()}-${randomBytes(4).toString('hex')}`)),
+    name: await seatName(home),
     lostAfterMs: seatTimeout,
     offers: () => offersOf(settings.current()),
     onError: (error) => report(error, 'keeping in touch with the other seats'),
   });
   defer(() => seats.close());
-  if (existsSync(attempts)) await seats.own(readdirSync(attempts));
+  if (existsSync(attempts)) await seats.own(seats.me, readdirSync(attempts));
   // A board remembers where it last put each card, and would take another seat's move for a person's drag.
   if (kanboard && !(await seats.claim('kanboard'))) {
     throw new StoreError('store-in-use', 'Another seat is running, and a project with `kanboard` can have only one.');

@@ -4,7 +4,6 @@ import { isAgent } from '../../../core/attempt/index.ts';
 import { readJson } from '../../runner/files.ts';
 import { folderOf } from '../../runner/folder.ts';
 import type { Spec } from '../../runner/spec.ts';
-import { reportId } from '../attempts/index.ts';
 import type { Hub } from '../hub.ts';
 import { findItem, send } from '../items.ts';
 import { liveAttempts } from '../tables/attempts.ts';
@@ -27,8 +26,8 @@ export function mindLosses(hub: Hub): void {
 async function interruptLost(hub: Hub, seats: Seats): Promise<void> {
   for (const { item, attempt } of await liveAttempts(hub)) {
     if (!(await seats.abandon(attempt))) continue;
-    const lost = seatLost(attempt);
-    await send(hub, await findItem(hub, item), lost, { actor: 'system', eventId: reportId(lost) });
+    // Its runner may yet report that it was interrupted, and that is no repeat of this.
+    await send(hub, await findItem(hub, item), seatLost(attempt), { actor: 'system', eventId: `${attempt}:lost` });
   }
 }
 

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { loadConfig } from '../../../adapters/config/index.ts';
 import { git } from '../../../adapters/git/testing/project.ts';
 import { entry, sentryEvent, sign } from '../../../adapters/monitors/testing/payloads.ts';
@@ -130,6 +130,24 @@ describe.skipIf(noPostgres)('seats', () => {
     expect(JSON.parse(stdout).missing).toMatchObject([{ seat: name, attempts: 1 }]);
     expect(stderr).toContain(`lacks the briefs and results of the seat ${name}`);
     expect(attemptsAt({ home: join(ann.root, 'partial') })).toEqual([`${id}-a1`]);
+  });
+
+  test('an attempt that had yet to launch at the backup is launched by no seat after a restore', async () => {
+    const source = await world({ deploy: undefined });
+    const { hub } = source;
+    // Its runner may start the moment after the backup.
+    vi.spyOn(hub.attempts, 'launch').mockImplementation(() => new Promise(() => {}));
+    void source.file().catch(() => {});
+    await expect.poll(() => hub.attempts.launch).toHaveBeenCalled();
+    const [{ item }] = hub.attempts.launch.mock.calls[0];
+    await backUp(loadConfig(source.configFile), join(source.root, 'backup'));
+
+    const settings = { store: await server.newDatabase(), repo: source.repo.origin, deploy: undefined };
+    const [restored, other] = [await world(settings, { start: false }), await world(settings, { start: false })];
+    await restore(loadConfig(restored.configFile), join(source.root, 'backup'));
+    await other.start();
+    await other.until(item, 'interrupted');
+    expect(other.launches()).toEqual([]);
   });
 
   test("seats count a user once, show each other's troubles, and say where their configs differ", async () => {
