@@ -14,11 +14,13 @@ export interface Reader {
 }
 
 const PAGE = 200;
+// The lateral joins keep it on the indexes, with statistics or without.
 const SINCE = `
   with news as (
     (select * from changes where number > $1 order by number limit ${PAGE})
     union all
-    (select number, id, machine, revision, null, snapshot, "dueAt" from touched join streams using (id, revision)
+    (select number, touched.id, machine, touched.revision, null, snapshot, "dueAt" from touched
+     cross join lateral (select * from streams where id = touched.id and revision = touched.revision limit 1) as stream
      where number > $1 order by number limit ${PAGE})
   )
   select news.*, "eventId", event, "from", "to" from news

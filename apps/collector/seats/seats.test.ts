@@ -28,6 +28,11 @@ describe.skipIf(noPostgres)('seats', () => {
   test('an attempt goes to the seat with its account, and every seat can see it, stop it and land it', async () => {
     const { seats } = await project([['ann'], ['bob']], { roles: { reviewer: { account: 'ann' } } });
     const [ann, bob] = seats;
+    const { checks } = JSON.parse((await cli(ann, 'doctor')).stdout);
+    expect(checks.filter(({ name }) => name.startsWith('account')).map(({ status }) => status)).toEqual([
+      'ok',
+      'warning',
+    ]);
     const heard = [];
     bob.hub.feed.subscribe(({ id, revision }) => heard.push(`${id} ${revision}`));
 
