@@ -81,6 +81,10 @@ describe.skipIf(!chromiumPath && !process.env.CI).each([1440, 390])('the board, 
     expect(await graph.locator(':scope > div > svg path').count()).toBe(4);
     await text(page.locator('.counts')).toMatch(/blocked\s+1\s+waiting on person\s+1\s+done\s+1/i);
     await text(page.getByRole('complementary')).toMatch(/Family cost\s+Not reported/);
+    await graph.getByRole('link', { name: /^Convert invoices/ }).click();
+    await text(page.getByRole('article')).toMatch(
+      /Part of\s+Sell in more[^]*Depends on\s+Store exchange rates\s+Resolved/,
+    );
   });
 
   test('links an imported record to its source and its repeats, and invents nothing', async () => {

@@ -1,10 +1,23 @@
 import type { Selection } from '../../core/attempt/index.ts';
 import type { Display, Item } from '../../core/item/index.ts';
+import type { TrustClass } from '../../core/trust/rungs.ts';
 
 export const ABSENT = '—';
 
+/** The config's keys for the ladder, which do not read as words. */
+const classes: Record<TrustClass, string> = {
+  'incident-fix:sev:low': 'Minor fixes',
+  'incident-fix:sev:high': 'Severe fixes',
+  'release-production': 'Releases',
+  'production-remediation': 'Remedies',
+  'gate-change': 'Gate changes',
+};
+
 /** "waiting-on-person" as "Waiting on person", for names that the server sends without a label. */
-export const words = (name: string): string => name.replace(/[-_]/g, ' ').replace(/^./, (first) => first.toUpperCase());
+export const words = (name: string): string =>
+  Object.hasOwn(classes, name)
+    ? classes[name as TrustClass]
+    : name.replace(/[-_]/g, ' ').replace(/^./, (first) => first.toUpperCase());
 
 export const count = (value: number): string => value.toLocaleString('en');
 

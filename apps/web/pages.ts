@@ -11,13 +11,13 @@ export interface PageEntry {
   readonly id: string;
   readonly View: ComponentType;
   /** Left out for a page that is only linked to. */
-  readonly nav?: { readonly label: string; readonly Icon: LucideIcon };
+  readonly nav?: { readonly label: string; readonly Icon: LucideIcon; readonly wideOnly?: true };
 }
 
 /** In the order of the navigation. The first is the home page. */
 export const pages: readonly [PageEntry, ...PageEntry[]] = [
   { id: '', View: InboxPage, nav: { label: 'Now', Icon: Inbox } },
-  { id: 'columns', View: ColumnsPage, nav: { label: 'Columns', Icon: Columns3 } },
+  { id: 'columns', View: ColumnsPage, nav: { label: 'Columns', Icon: Columns3, wideOnly: true } },
   { id: 'list', View: ListPage, nav: { label: 'List', Icon: List } },
   { id: 'monitors', View: MonitorsPage, nav: { label: 'Monitors', Icon: Activity } },
   { id: 'plans', View: PlansPage, nav: { label: 'Runs', Icon: ListChecks } },

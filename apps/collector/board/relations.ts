@@ -14,6 +14,7 @@ export async function relationsOf(hub: Hub, { id, parent, links, source }: Item,
   const { repeatOf } = source.details;
   const wanted = {
     'Part of': parent === null ? [] : [parent],
+    'Depends on': await dependenciesOf(hub, id, parent),
     'From research': source.kind === 'research' && source.ref !== null ? [source.ref] : [],
     Linked: links,
     Repeats: typeof repeatOf === 'string' ? [repeatOf] : [],
@@ -26,6 +27,12 @@ export async function relationsOf(hub: Hub, { id, parent, links, source }: Item,
     }),
   );
   return (await Promise.all(found)).flat();
+}
+
+/** Only a parent knows what each of its children waits for. */
+async function dependenciesOf(hub: Hub, id: string, parent: string | null): Promise<readonly string[]> {
+  const [stream] = await streamsOf(hub, parent === null ? [] : [parent]);
+  return (stream?.snapshot as WorkSnapshot | undefined)?.context.children.find((child) => child.id === id)?.after ?? [];
 }
 
 /** A record's listing holds the id that it repeats, so a search finds them. */

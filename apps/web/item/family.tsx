@@ -11,11 +11,12 @@ type Child = NonNullable<Item['family']>['children'][number];
 interface Place {
   readonly x: number;
   readonly y: number;
+  readonly row: number;
   readonly column: number;
 }
 
 const BOX = { width: 212, height: 76 };
-const GAP = { x: 44, y: 14 };
+const GAP = { x: 44, y: 20 };
 
 export function Family({ item: { family, cost } }: { item: Item }): ReactNode {
   if (!family) return null;
@@ -55,7 +56,7 @@ function layOut(members: readonly Child[]): Map<string, Place> {
       const column = Math.max(-1, ...members.filter((other) => after.includes(other.id)).map(place)) + 1;
       const row = filled[column] ?? 0;
       filled[column] = row + 1;
-      places.set(id, { column, x: column * (BOX.width + GAP.x), y: row * (BOX.height + GAP.y) });
+      places.set(id, { row, column, x: column * (BOX.width + GAP.x), y: row * (BOX.height + GAP.y) });
     }
     return places.get(id)!.column;
   }
@@ -70,7 +71,8 @@ function arrow(from: Place, to: Place): string {
     return `C${bend} ${start} ${bend} ${end} ${x - 2} ${end}`;
   };
   const [left, start, end] = [from.x + BOX.width, from.y + BOX.height / 2, to.y + BOX.height / 2];
-  const lane = Math.min(from.y, to.y) + BOX.height + GAP.y / 2;
+  // Arrows from neighbouring boxes get lanes of their own.
+  const lane = Math.min(from.y, to.y) + BOX.height + (GAP.y * (1 + ((from.row + 2 * from.column) % 3))) / 4;
   const way =
     to.column === from.column + 1
       ? curve(to.x, start, end)

@@ -32,7 +32,7 @@ function Detail({ item, tab }: { item: Item; tab: string }): ReactNode {
   const offered = tabs.filter(({ id, shows }) => id === tab || (shows?.(item) ?? true));
   const current = offered.find(({ id }) => id === tab) ?? tabs[0];
   return (
-    <div className="detail">
+    <div className="detail" data-tab={current.id}>
       <title>{`${oneLine(item.title)} · Pawl`}</title>
       <article>
         <h1>{oneLine(item.title)}</h1>

@@ -52,7 +52,9 @@ export function LadderCard({ ladder: { id, classes, fixes, actions } }: { ladder
       <div className="rungs">
         <Facts>
           {classes.map(({ name, rung, ceiling }) => (
-            <Fact key={name} name={name}>{`${rung} of ${ceiling}: ${rungMeanings[rung]}`}</Fact>
+            <Fact key={name} name={words(name)}>
+              <span title={name}>{`${words(rungMeanings[rung])} (rung ${rung} of ${ceiling})`}</span>
+            </Fact>
           ))}
           <Fact name="New fixes">{`${fixes.held ? 'Held. ' : ''}${fixes.today} of ${fixes.perDay} today, ${fixes.waiting.length} waiting`}</Fact>
         </Facts>

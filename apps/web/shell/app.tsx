@@ -54,7 +54,12 @@ function Navigation({ current }: { current: string }): ReactNode {
       {pages.map(
         ({ id, nav }) =>
           nav && (
-            <a key={id} href={pageLink(id, query)} aria-current={id === current ? 'page' : undefined}>
+            <a
+              key={id}
+              className={nav.wideOnly && 'wide-only'}
+              href={pageLink(id, query)}
+              aria-current={id === current ? 'page' : undefined}
+            >
               <nav.Icon />
               <span>{nav.label}</span>
               {id === '' && Boolean(needed) && (

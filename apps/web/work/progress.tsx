@@ -8,7 +8,9 @@ export function Progress({ item: { display, attempts, family } }: { item: Item }
   const lastActivity = attempts.at(-1)?.lastActivity?.outputAt;
   return (
     <span className="progress">
-      {family && <span>{`${family.counts['done'] ?? 0} of ${family.children.length} done`}</span>}
+      {family && (
+        <span>{`${family.counts['done'] ?? 0} of ${family.children.length - (family.counts['cancelled'] ?? 0)} done`}</span>
+      )}
       {place !== null && <span>No. {place} in line</span>}
       {until !== null && (
         <span>
