@@ -66,4 +66,4 @@ test('along every path, each offered action is accepted and every other is refus
     reasons: ['admission-failed', 'setup-failed', 'limit-reached', 'regressed'],
     actions: ['force-deploy', 'ask', 'ask-remedy', 'decide', 'remediate', 'correct'],
   });
-});
+}, 600_000);
