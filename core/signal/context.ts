@@ -91,9 +91,15 @@ export function observe(signal: Signal, event: SignalEvent<'observed'>): Signal 
 }
 
 /** The id follows from the signal and its count of incidents, so opening twice meets the same stream. */
+const incidentId = ({ id }: Signal, ordinal: number): string => `inc-${id.replace(/^sig-/, '')}-${ordinal}`;
+
+/** Every incident of monitors is among those of some signal. */
+export const incidentsOpenedBy = (signal: Signal): string[] =>
+  Array.from({ length: signal.incidents }, (_, index) => incidentId(signal, index + 1));
+
 export function nameIncident(signal: Signal): Signal {
   const incidents = signal.incidents + 1;
-  return { ...signal, incidents, incident: `inc-${signal.id.replace(/^sig-/, '')}-${incidents}`, fixedAt: null };
+  return { ...signal, incidents, incident: incidentId(signal, incidents), fixedAt: null };
 }
 
 export function sightingOf({ id, monitor, tally, escape }: Signal): Sighting {

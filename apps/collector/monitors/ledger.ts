@@ -1,6 +1,12 @@
 // A line for each signal and each monitor's incident, kept in memory so that no panel or triage has to read them all.
 import type { Store, Stream } from '../../../core/engine/index.ts';
-import { signalLine, type IncidentLine, type SignalLine, type SignalSnapshot } from '../../../core/signal/index.ts';
+import {
+  incidentsOpenedBy,
+  signalLine,
+  type IncidentLine,
+  type SignalLine,
+  type SignalSnapshot,
+} from '../../../core/signal/index.ts';
 import { incidentLine, type WorkSnapshot } from '../../../core/work/index.ts';
 import type { Running } from '../hub.ts';
 
@@ -9,10 +15,10 @@ export interface Ledger {
   readonly incidents: ReadonlyMap<string, IncidentLine>;
 }
 
-async function* everyOf(store: Store, kind: string): AsyncIterable<Stream> {
+async function* everySignal(store: Store): AsyncIterable<Stream> {
   let after: string | undefined;
   do {
-    const { streams, next } = await store.list({ kind, limit: 500, after });
+    const { streams, next } = await store.list({ kind: 'signal', limit: 500, after });
     yield* streams;
     after = next ?? undefined;
   } while (after);
@@ -30,8 +36,12 @@ export async function openLedger({ engine, store }: Running): Promise<Ledger> {
 
   // What the engine has told meanwhile is newer than a page.
   engine.subscribe(({ stream }) => note(stream));
-  for await (const stream of everyOf(store, 'signal')) if (!signals.has(stream.id)) note(stream);
-  if (signals.size === 0) return { signals, incidents };
-  for await (const stream of everyOf(store, 'incident')) if (!incidents.has(stream.id)) note(stream);
+  for await (const stream of everySignal(store)) {
+    if (!signals.has(stream.id)) note(stream);
+    for (const id of incidentsOpenedBy((stream.snapshot as SignalSnapshot).context)) {
+      const opened = await store.load(id);
+      if (opened && !incidents.has(id)) note(opened.stream);
+    }
+  }
   return { signals, incidents };
 }

@@ -159,7 +159,12 @@ describe('one collector', () => {
     expect((await pawl.until(incident.remedyQuestion, 'answered')).display.explanation).toContain('"restart" finished');
     expect((await cli(pawl, supervisor, 'trust', 'promote', 'incident-fix:sev:low')).code).toBe(1);
     await pawl.post('/ladder/actions/promote', { class: 'incident-fix:sev:low' });
+    const incidents = async () =>
+      Object.values((await pawl.get('/board/monitors')).incidents).map(({ items }) => items.map((item) => item.id));
+    const known = await incidents();
+    expect(known.flat()).toContain(id);
     await pawl.restart();
+    expect(await incidents()).toEqual(known);
     expect(readFileSync(join(pawl.root, 'marks/restarts'), 'utf8')).toBe(`${id}\n`);
     expect((await asSupervisor('GET', `/items/${id}`)).body.actions.map(({ name }) => name)).toContain('decide');
     expect((await pawl.get('/state')).monitors[0].signals).toBe(7);
