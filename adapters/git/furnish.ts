@@ -1,6 +1,6 @@
 // What a workspace holds besides the commit's files: a repository for the agent's own use, and the owner's copies.
 import { existsSync } from 'node:fs';
-import { cp, lstat, mkdir, rm, writeFile } from 'node:fs/promises';
+import { copyFile, cp, lstat, mkdir, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Change } from '../../core/attempt/order.ts';
 import { objectFormat } from './clone.ts';
@@ -20,7 +20,10 @@ async function put(file: string, lines: readonly string[], encoding: BufferEncod
 }
 
 /** Git compares an index's age with its files' to notice edits made in the same instant, so a copy keeps its age. */
-export const copyIndex = (from: string, to: string): Promise<void> => cp(from, to, { preserveTimestamps: true });
+export async function copyIndex(from: string, to: string): Promise<void> {
+  const [{ atime, mtime }] = await Promise.all([stat(from), copyFile(from, to)]);
+  await utimes(to, atime, mtime);
+}
 
 /**
  * Gives the folder a detached HEAD in a repository that borrows the clone's objects and shares nothing else. A tree
