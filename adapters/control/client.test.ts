@@ -187,7 +187,7 @@ describe('the address', () => {
   });
 
   test.each([
-    [{}, /Cannot read .*control-api\.port \(ENOENT\)/],
+    [{}, /No collector is running in .*pawl-control-/],
     [{ 'control-api.port': '' }, /does not hold a port/],
     [{ 'control-api.port': '70000' }, /does not hold a port/],
     [{ 'control-api.port': '7295' }, /Cannot read .*token/],

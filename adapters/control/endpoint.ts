@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { ControlError } from './errors.ts';
 
 /** How to find a control API. With both a URL and a token (or token file), nothing in `home` is read. */
@@ -44,7 +44,15 @@ function read(path: string, what: string, valid: (text: string) => boolean): str
   try {
     text = readFileSync(path, 'utf8').trim();
   } catch (error) {
-    throw new ControlError('unresolved', `Cannot read ${path} (${(error as NodeJS.ErrnoException).code}).`);
+    const { code } = error as NodeJS.ErrnoException;
+    // A collector takes its port file away when it stops.
+    const stopped = what === 'port' && code === 'ENOENT';
+    throw new ControlError(
+      'unresolved',
+      stopped
+        ? `No collector is running in ${dirname(path)}: it has no ${basename(path)}.`
+        : `Cannot read ${path} (${code}).`,
+    );
   }
   if (!valid(text)) throw new ControlError('unresolved', `${path} does not hold a ${what}.`);
   return text;

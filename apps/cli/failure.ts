@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { ConfigError } from '../../adapters/config/errors.ts';
+import { findingAConfig, isSqliteUnbuilt, rebuildSqlite } from './advice.ts';
 import { clean, note, printJson } from './terminal.ts';
 
 /** A refusal or failure (exit 1), or bad usage (exit 2), with what can be done instead. */
@@ -22,10 +23,14 @@ function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof ConfigError) {
     const noConfig = error.code === 'config-missing' && /\.ya?ml does not exist/.test(error.message);
-    const instead = noConfig ? ['Run `pawl init` to write one, or name another with --config FILE.'] : [];
+    const instead = noConfig ? [findingAConfig()] : [];
     return new Failure(error.code, error.message, instead, 2);
   }
   if (!(error instanceof Error)) return new Failure('failed', String(error));
+  if (isSqliteUnbuilt(error)) {
+    const message = `The SQLite module is not built for Node ${process.version}.`;
+    return new Failure('store-unavailable', message, [`Run ${rebuildSqlite()}.`]);
+  }
   // Known by name, so that a quick command need not load their modules.
   const named = ['StoreError', 'BackupError', 'HomeInUseError'].includes(error.name);
   return new Failure(named ? (error as Error & { code: string }).code : 'failed', error.message);

@@ -40,6 +40,13 @@ describe('with no collector', () => {
     expect(await pawl('list')).toMatchObject({ code: 1, stdout: '', stderr: says('Start one with `pawl serve`') });
   });
 
+  test('in a subfolder, a command names the config above', async () => {
+    const cwd = join(here.project, 'below');
+    mkdirSync(cwd);
+    const { code, stderr } = await here.start([bin, 'list'], { cwd }).done;
+    expect([code, stderr]).toEqual([2, says(`--config ${join(here.project, 'pawl.yaml')}`)]);
+  });
+
   test.each([
     [['lsit'], 'Did you mean list?'],
     [['list', '--limit', 'many'], 'whole number'],

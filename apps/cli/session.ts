@@ -37,7 +37,11 @@ export function explain(error: ControlError, { config, pawl }: Globals, instead:
   const { failure, code, message, status } = error;
   if (failure === 'unresolved' || failure === 'unreachable') {
     const advice = [`Start one with \`${pawl} serve\`.`, ...instead];
-    return new Failure('no-collector', `No collector answers for ${config}. ${message}`, advice);
+    return new Failure(
+      'no-collector',
+      failure === 'unresolved' ? message : `No collector answers for ${config}. ${message}`,
+      advice,
+    );
   }
   if (status === 400 || status === 413) return new Failure(code, message, instead, 2);
   const advice =

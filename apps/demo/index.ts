@@ -2,10 +2,11 @@
 import { once } from 'node:events';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { controlClient } from '../../adapters/control/index.ts';
 import { openBrowser } from '../cli/browser.ts';
 import { watch } from '../cli/follow.ts';
+import { shellWord } from '../cli/globals.ts';
 import { interruption } from '../cli/interruption.ts';
 import type { Session } from '../cli/session.ts';
 import { note, oneLine, paint, print, printJson } from '../cli/terminal.ts';
@@ -22,6 +23,10 @@ export interface DemoOptions {
 const QUESTION = '/total?cents=250&quantity=3';
 const RIGHT_ANSWER = '750';
 
+/** After `npm start` there is no `pawl` on the path. */
+const program = (script = process.argv[1]!): string =>
+  basename(script) === 'pawl' ? 'pawl' : `node ${shellWord(script)}`;
+
 export async function runDemo({ headless, json }: DemoOptions): Promise<void> {
   const stopped = once(interruption(), 'abort');
   const root = await realpath(await mkdtemp(join(tmpdir(), 'pawl-demo-')));
@@ -31,7 +36,12 @@ export async function runDemo({ headless, json }: DemoOptions): Promise<void> {
     sample = await createSample(root);
     collector = await startCollector(sample.configFile);
     const api = controlClient({ url: collector.url, token: collector.token });
-    const session = { api, json, config: sample.configFile, pawl: `pawl --config ${sample.configFile}` };
+    const session = {
+      api,
+      json,
+      config: sample.configFile,
+      pawl: `${program()} --config ${shellWord(sample.configFile)}`,
+    };
     // A job that is interrupted ends with its connection.
     void stopped.then(() => api.close());
     await Promise.race([mend(session, sample, collector), stopped]);
@@ -96,7 +106,8 @@ async function linger(session: Session): Promise<void> {
     plan('Gift cards', true),
   ]);
   const { url } = await session.api.post<{ url: string }>('/session/link', {});
-  note(`\nThe board is at ${url}, with more to try. So is \`${session.pawl} list\`.`);
+  note(`\nThe board has more to try. This link signs one browser in, within two minutes:\n${url}`);
+  note(`\`${session.pawl} open\` gives another, and \`list\` in its place shows the items.`);
   note('Ctrl-C ends the demo and removes everything that it made.');
   await openBrowser(url);
 }

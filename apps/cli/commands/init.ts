@@ -118,7 +118,11 @@ function describe(proposal: Proposal, installed: FoundAgent[]): string[] {
   const installs = Object.values(vendors).map(({ install }) => `\`${install}\``);
   return [
     `Repository: ${repo} (branch ${branch})`,
-    ...(agents.length > 0 ? agents : [`No agent was found. Write ./agent.sh, or run ${installs.join(' or ')}.`]),
+    ...(agents.length > 0
+      ? agents
+      : [
+          `No agent was found. Write ./agent.sh; or run ${installs.join(' or ')}, log in, delete this config and run init again.`,
+        ]),
     `Setup: ${list(setup) || 'none found'}. Checks: ${list(checks) || 'none found'}.`,
     autoRelease ? 'An approved change is released at once.' : 'An approved change waits for you to release it.',
     `The collector will listen on 127.0.0.1:${port}.`,

@@ -22,7 +22,7 @@ async function serve(globals: Globals): Promise<void> {
   const collector = await start(globals);
   const { url, home } = collector;
   report(globals, { url, home }, () => `Listening on ${url}, with its data in ${home}.`);
-  note(`In another terminal: ${globals.pawl} file "What is wrong"`);
+  note(`In another terminal: ${globals.pawl} file "What is wrong", or ${globals.pawl} open`);
   await stopped;
   await collector.close();
 }

@@ -14,7 +14,7 @@ async function greet(address: Address, signal: AbortSignal): Promise<string> {
 
 export const collector: Edge = ({ home, listen }) => {
   const mend = 'Start it with `pawl serve`.';
-  const absent = ({ message }: Error) => ({ detail: `It is not answering. ${message}`, mend });
+  const absent = ({ message }: Error) => ({ detail: message, mend });
   return [
     { name: 'collector', mend, run: (signal) => greet({ home, host: reachable(listen.host) }, signal).catch(absent) },
   ];

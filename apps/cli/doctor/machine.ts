@@ -6,6 +6,7 @@ import { sandboxProblem } from '../../../adapters/sandbox/index.ts';
 import { openSqliteStore } from '../../../adapters/sql/sqlite.ts';
 import { openSqlStore } from '../../collector/storage.ts';
 import { canary, chooseLauncher } from '../../collector/attempts/launchers.ts';
+import { rebuildSqlite } from '../advice.ts';
 import type { Edge } from './check.ts';
 
 export const home: Edge = (config) => [
@@ -21,7 +22,7 @@ export const home: Edge = (config) => [
   {
     name: 'store',
     needs: ['home'],
-    mend: 'If the SQLite module does not load, run `npm rebuild better-sqlite3`. If the store is damaged, restore a backup.',
+    mend: `If the SQLite module does not load, run ${rebuildSqlite()}. If the store is damaged, restore a backup.`,
     async run() {
       const file = layoutOf(config.home).store;
       const shared = isPostgres(config.store);
