@@ -94,6 +94,8 @@ describe.skipIf(noPostgres)('across two seats', () => {
     expect(where(resolved)).toEqual(['builder ann', 'gate ann', 'gate ann', 'resolver bob', 'gate bob']);
     for (const { root } of [ann, bob])
       expect(readFileSync(join(root, 'installs'), 'utf8')).toBe(`${repair.reviewedCommit}\n`);
+    // A run's change is filed by letter.
+    await expect.poll(async () => (await ann.get('/items?prefix=run-')).items).toHaveLength(4);
     for (const id of ids) await ann.until(`${id}.change`, 'resolved');
     expect(git(ann.repo.origin, 'show', `${ann.live()}:fixed`)).toBe('yes');
   });
