@@ -18,6 +18,7 @@ export const effects = {
   reportBrokenGate: { letters: reportBrokenGate },
   reportPassedGate: { letters: reportCrossing('gate-passed') },
   reportFailedGate: { letters: reportCrossing('gate-failed') },
+  reportEnd: { letters: reportEnd },
   handOver: { letters: handOver },
 };
 
@@ -75,6 +76,10 @@ function reportCrossing(type: 'gate-passed' | 'gate-failed'): (run: Run, event: 
     const repair = repairOf(before);
     return repair ? [toWork(repair.incident, { type, run: id, artifact: repair.artifact! })] : [];
   };
+}
+
+function reportEnd({ id, repairs }: Run): Letter[] {
+  return repairs.map(({ incident }) => toWork(incident, { type: 'run-ended', run: id }));
 }
 
 /** Gates are not a review. What a run made goes the ordinary way from here. */

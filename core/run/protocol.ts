@@ -13,6 +13,7 @@ export const fromRun = {
   /** The run has tried the gate again on the strength of this artifact, and this is how that went. */
   'gate-passed': { by: ['run'], schema: crossing },
   'gate-failed': { by: ['run'], schema: crossing },
+  'run-ended': { by: ['run'], schema: z.object({ run: id }) },
 };
 
 export const toRunEvents = {

@@ -23,6 +23,8 @@ const working = {
   deadline: { at: lookAt, on: 'overdue' },
 } as const;
 
+const ending = { update: to.end, do: ['tidy', 'reportEnd'] } as const;
+
 const states = {
   unsubmitted: { label: 'Not submitted', waitsOn: 'person' },
   running: { label: 'Running', ...working },
@@ -30,8 +32,8 @@ const states = {
   blocked: { label: 'Blocked by its gate', waitsOn: 'system' },
   paused: { label: 'Proposal waiting', waitsOn: 'person' },
   'needs-attention': { label: 'Needs attention', waitsOn: 'person' },
-  succeeded: { label: 'Succeeded', outcome: 'succeeded', entry: { update: to.end, do: ['tidy'] } },
-  failed: { label: 'Failed', outcome: 'failed', entry: { update: to.end, do: ['tidy'] } },
+  succeeded: { label: 'Succeeded', outcome: 'succeeded', entry: ending },
+  failed: { label: 'Failed', outcome: 'failed', entry: ending },
 } satisfies Record<string, State>;
 
 export type RunState = keyof typeof states;

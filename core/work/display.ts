@@ -4,6 +4,7 @@ import type { Desk, Wait } from '../desk/index.ts';
 import { moment, short, type Display } from '../item/index.ts';
 import { hasLanded, openQuestion, type Resolution, type Work } from './context.ts';
 import { progressOf } from './family/progress.ts';
+import { isStranded } from './gate/repair.ts';
 import { wantsAttention, type WorkSnapshot } from './needs.ts';
 import { waitsOnForge } from './pull/guards.ts';
 import { states, type WorkState } from './states.ts';
@@ -97,7 +98,13 @@ function asking({ monitored }: Work): Account {
   return { ...waiting, label: 'Fix held back', explanation: `Its fix is decided on, but ${cause}.` };
 }
 
-function verifying({ production, monitored, live, gate }: Work): Account {
+function verifying(work: Work): Account {
+  const { production, monitored, live, gate } = work;
+  if (isStranded(work)) {
+    const explanation =
+      'The repair is installed and attested, but every run that could have tried it has ended. Cancelling closes it, and the repair stays.';
+    return { stage: 'release', tone: 'waiting', job: 'none', waitingOn: 'person', label: 'Untried', explanation };
+  }
   if (gate?.verified)
     return {
       ...releasing('The repair is installed and attested. It counts once a run gets across the gate.'),

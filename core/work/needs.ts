@@ -3,6 +3,7 @@ import { liveAttempt } from '../attempt/index.ts';
 import type { Snapshot } from '../machine/index.ts';
 import type { Work } from './context.ts';
 import type { WorkEventType } from './events.ts';
+import { isStranded } from './gate/repair.ts';
 import { waitsOnForge } from './pull/guards.ts';
 import type { WorkState } from './states.ts';
 import { waysOut } from './ways-out.ts';
@@ -20,6 +21,8 @@ export function needsPerson({ state, context: work }: WorkSnapshot): boolean {
     // A deploy cannot be called back, so a silent one is left to its deadline.
     case 'deploying':
       return false;
+    case 'verifying':
+      return isStranded(work);
     default:
       return liveAttempt(work)?.silent === true;
   }

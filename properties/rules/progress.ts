@@ -1,10 +1,11 @@
 // Nothing is stuck, and nothing hides that it needs a person.
 import { liveAttempt } from '../../core/attempt/index.ts';
-import { ruleFor } from '../../core/machine/check/index.ts';
-import { deadlineOf } from '../../core/machine/index.ts';
+import { ruleFor, type Standing } from '../../core/machine/check/index.ts';
+import { deadlineOf, isTerminal } from '../../core/machine/index.ts';
+import { run, type Run } from '../../core/run/index.ts';
 import { displayOf } from '../../core/work/display.ts';
 import { wantsAttention, work } from '../../core/work/index.ts';
-import { preferredActions } from '../../core/work/needs.ts';
+import { needsPerson, preferredActions } from '../../core/work/needs.ts';
 import { deskAmong, itemsAmong, offered } from './trace.ts';
 
 const GIVING_UP = ['cancel', 'discard', 'resolve'];
@@ -24,13 +25,23 @@ const everyFailureHasAWayForward = ruleFor(work, {
   },
 });
 
+const mayYetCross =
+  (incident: string) =>
+  ({ machine, snapshot }: Standing): boolean =>
+    machine.name === run.name &&
+    !isTerminal(machine.table.states[snapshot.state]!) &&
+    (snapshot.context as Run).links.includes(incident);
+
 const everyWaitIsKnown = ruleFor(work, {
   name: 'no-dead-end',
   atRest(item, all) {
     const { id, machine, snapshot } = item;
     const { state, context } = snapshot;
-    // A repaired gate waits for a run to cross it. Should none be left, the owner must be able to close it.
-    if (state === 'verifying' && context.gate?.verified && offered(item).includes('cancel')) return null;
+    if (state === 'verifying' && context.gate?.verified) {
+      return (
+        !needsPerson(snapshot) && !all.some(mayYetCross(id)) && 'No run is left to try the repair, and nobody is told.'
+      );
+    }
     const spec = machine.table.states[state]!;
     const forLane = state === 'approved' && context.lane !== null;
     if ('outcome' in spec || (spec.waitsOn === 'person' && !forLane) || deadlineOf(machine, snapshot)) return null;

@@ -10,7 +10,7 @@ import { guard } from '../guard.ts';
 export interface GateRepair {
   readonly name: string;
   readonly version: string;
-  /** Every run that has hit it. */
+  /** The runs that have hit it, and have not ended. */
   readonly runs: readonly string[];
   /** The digest of the machinery as it was installed. */
   readonly installed: string | null;
@@ -37,6 +37,9 @@ export const gateEvents = {
   'artifact-verified': { by, schema: z.object({ ticket: z.number(), claims }) },
   'artifact-refused': { by, schema: z.object({ ticket: z.number(), detail: z.string() }) },
 };
+
+/** It is attested, but no run is left that could show it to work. */
+export const isStranded = ({ gate }: Work): boolean => gate?.verified === true && gate.runs.length === 0;
 
 export const gateGuards = {
   mendsGate: guard('This is not the repair of a gate.', ({ gate }) => gate !== null),

@@ -27,9 +27,12 @@ export function open(work: Work, { id, run, gate: name, version, summary, at }: 
 }
 
 export function addRun(work: Work, { run }: WorkEvent<'gate-broken'>): Work {
-  const runs = [...new Set([...work.gate!.runs, run])];
-  return noting({ ...work, links: runs }, { runs });
+  const including = (runs: readonly string[]): string[] => [...new Set([...runs, run])];
+  return noting({ ...work, links: including(work.links) }, { runs: including(work.gate!.runs) });
 }
+
+export const removeRun = (work: Work, { run }: WorkEvent<'run-ended'>): Work =>
+  noting(work, { runs: work.gate!.runs.filter((id) => id !== run) });
 
 export const recordInstall = (work: Work, { result }: WorkEvent<'installed'>): Work =>
   noting(work, { installed: result.digest, artifact: null, verified: false });

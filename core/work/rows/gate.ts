@@ -15,6 +15,7 @@ export const gateRows: WorkRow[] = [
   // That run met the gate before the repair, and was slow to say so.
   { from: 'resolved', on: 'gate-broken', do: ['resumeRun'] },
   { from: 'cancelled', on: 'gate-broken', do: ['abandonRun'] },
+  { from: 'open', on: 'run-ended', update: gate.removeRun },
 
   {
     from: 'landing',

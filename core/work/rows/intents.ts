@@ -31,18 +31,22 @@ const routeRows: WorkRow[] = [
   ]),
 ];
 
+/** A cue ends a diagnosis too, since what was being looked into is over. */
+const stopped = ['needs-attention', 'queued', 'dispatching', 'running'] as const;
+
 const childRows: WorkRow[] = [
   { from: 'unfiled', on: 'spawn', to: 'planned', update: intent.spawn },
   { from: 'planned', on: 'cue', if: ['uncued', 'cuedToGo'], to: 'queued', update: [intent.noteCue, next('operator')] },
   { from: 'planned', on: 'cue', if: ['cuedLost'], to: 'needs-attention', update: intent.recordLostDependency },
   {
-    from: 'needs-attention',
+    from: stopped,
     on: 'cue',
     if: ['lostDependency', 'cuedToGo'],
     to: 'queued',
     update: [intent.noteCue, next('operator')],
+    frees: ['slot'],
   },
-  { from: 'needs-attention', on: 'cue', if: ['lostDependency', 'cuedToWait'], to: 'planned' },
+  { from: stopped, on: 'cue', if: ['lostDependency', 'cuedToWait'], to: 'planned' },
 ];
 
 const parenting = ['waiting-on-children', 'needs-attention'] as const;

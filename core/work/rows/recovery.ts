@@ -20,8 +20,7 @@ const recoveries: Recovery[] = [
   { on: 'revise', if: ['builds', 'unlanded'], update: [passOn, revise], ...again },
   { on: 'replan', if: ['builds', 'unmonitored', 'leavesGatesAlone'], update: [startOver, next('planner')], ...again },
   { on: 'reroute', if: ['builds', 'unmonitored', 'leavesGatesAlone'], update: [startOver, next('operator')], ...again },
-  // A child that waits for its cue would miss it while it was being diagnosed.
-  { on: 'diagnose', if: ['mayStart'], update: next('inspector'), to: 'queued' },
+  { on: 'diagnose', update: next('inspector'), to: 'queued' },
 
   // These run no model. To deploy again is the owner's own act, and so their leave; to publish again is not.
   { on: 'retry-publish', if: ['isApproved', 'active', 'needsPull'], to: 'proposing' },

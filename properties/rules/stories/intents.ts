@@ -113,9 +113,21 @@ export const intentStories = [
     family,
     lost,
     `
-    a.2: owner sends diagnose => refused mayStart
+    a.2: owner sends diagnose
+    a.2: a runner claims it
+    a.2: the inspector reports => needs-attention dependency-lost
     a.2: owner sends drop => routing
     a => waiting-on-children`,
+  ),
+  story(
+    'mending a lost dependency ends its diagnosis',
+    family,
+    lost,
+    `
+    a.2: owner sends diagnose
+    a.2: a runner claims it
+    a: owner sends drop
+    a.2 => routing`,
   ),
   story(
     'a lost dependency can be replaced',

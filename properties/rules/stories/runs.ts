@@ -148,6 +148,14 @@ export const runStories = [
     `${I}: the signature holds => verifying`,
     'q => running gate',
   ),
+  story(
+    'a repair outlives its runs',
+    plain,
+    blocked(),
+    attested,
+    'r: owner sends cancel => failed +reportEnd',
+    `${I}: owner sends cancel => cancelled -abandonRuns`,
+  ),
   story('a rejected proposal', plain, paused, 'r: owner sends reject-and-fail => failed -launch'),
   story(
     'a plan cut short',

@@ -148,12 +148,7 @@ export const worlds = [
     name: 'a lost dependency',
     items: ['a', 'a.1', 'a.2', 'a.3'],
     topics: ['family', 'recovery', 'cancel', 'diagnose'],
-    except: [
-      'a.1: a runner claims it',
-      'a.2: a runner claims it',
-      'a.3: a runner claims it',
-      'a.2: owner sends diagnose',
-    ],
+    except: ['a.1: a runner claims it', 'a.2: a runner claims it', 'a.3: a runner claims it'],
     opening: split,
     lag: 1,
   }),

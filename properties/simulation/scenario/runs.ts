@@ -2,6 +2,7 @@
 import { host, type Stream } from '../../../core/engine/index.ts';
 import { listRun, run, type RunReport, type RunSnapshot } from '../../../core/run/index.ts';
 import { work } from '../../../core/work/index.ts';
+import { needsPerson } from '../../../core/work/needs.ts';
 import type { Part, Simulation } from '../index.ts';
 import type { Runners } from './runners.ts';
 
@@ -38,12 +39,9 @@ export class Runs implements Part {
   nudge(): void {
     const sim = this.#sim;
     for (const stream of this.#open()) this.#help(stream);
-    if (this.#open().length > 0) return;
     // With no run left to cross it, the repair of a gate is the owner's to close.
-    const unconfirmed = sim
-      .streams(work)
-      .filter(({ snapshot }) => snapshot.state === 'verifying' && snapshot.context.gate?.verified);
-    for (const incident of unconfirmed) sim.press(incident, 'cancel', 'owner');
+    const untried = sim.streams(work).filter(({ snapshot }) => snapshot.state === 'verifying' && needsPerson(snapshot));
+    for (const incident of untried) sim.press(incident, 'cancel', 'owner');
   }
 
   unfinished(): string[] {
