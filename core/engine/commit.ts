@@ -1,8 +1,6 @@
 // The commit loop: read a stream, step it, and store the event, the snapshot and the effects as one, if nobody else has.
-import * as Clock from 'effect/Clock';
-import * as Effect from 'effect/Effect';
+// It is plain promises, since a commit that has begun is never interrupted, timed out or retried.
 import { deadlineOf, refuse, step, type Input, type Refusal, type Transition } from '../machine/index.ts';
-import { asError, call } from './failures.ts';
 import type { Change, Hosted, Observer } from './host.ts';
 import type { Lock } from './lock.ts';
 import type { Outbox } from './outbox.ts';
@@ -25,13 +23,15 @@ export type Sent<S extends Stream = Stream> =
     }
   | (Refusal & { readonly stream: S });
 
-export type Send = (hosted: Hosted, id: string, input: Input, sender: Sender) => Effect.Effect<Sent, Error>;
+/** An event whose `signal` fires while it waits for its turn is not applied. */
+export type Send = (hosted: Hosted, id: string, input: Input, sender: Sender, signal?: AbortSignal) => Promise<Sent>;
 
 export interface CommitPorts {
   readonly journal: Journal;
   readonly observers: readonly Observer[];
   readonly lock: Lock;
   readonly recover: Outbox['recover'];
+  now(): number;
   policy(): unknown;
   committed(change: Change, commit: Commit): void;
 }
@@ -50,31 +50,26 @@ export function makeSend(ports: CommitPorts): Send {
     if (cache.size > CACHED_STREAMS) cache.delete(cache.keys().next().value!);
   }
 
-  const load = Effect.fnUntraced(function* ({ machine }: Hosted, id: string) {
-    const stored = yield* recover(
+  async function load({ machine }: Hosted, id: string): Promise<Stream> {
+    const stored = await recover(
       () => journal.load(id),
       (answer) => answer?.outbox ?? [],
     );
     return stored?.stream ?? { id, machine: machine.name, revision: 0, snapshot: machine.initial };
-  });
+  }
 
-  const apply = Effect.fnUntraced(function* (
-    hosted: Hosted,
-    id: string,
-    input: Input,
-    sender: Sender,
-  ): Effect.fn.Return<Sent, Error> {
+  const apply: Send = async (hosted, id, input, sender, signal) => {
+    signal?.throwIfAborted();
     let guess = cache.get(id);
     cache.delete(id);
     for (; ; guess = undefined) {
-      const stream = guess ?? (yield* load(hosted, id));
-      const at = yield* Clock.currentTimeMillis;
-      const plan = yield* Effect.try({ try: () => decide(ports, hosted, stream, input, sender, at), catch: asError });
+      const stream = guess ?? (await load(hosted, id));
+      const plan = decide(ports, hosted, stream, input, sender);
 
       if ('commit' in plan) {
-        const stored = yield* call(() => journal.commit(plan.commit));
+        const stored = await journal.commit(plan.commit);
         if (stored === 'conflict') continue;
-        if (stored === 'duplicate') return { ok: true, stream: yield* load(hosted, id), repeat: true };
+        if (stored === 'duplicate') return { ok: true, stream: await load(hosted, id), repeat: true };
         remember(plan.commit.stream);
         ports.committed(plan.change, plan.commit);
         return { ok: true, stream: plan.commit.stream, repeat: false };
@@ -83,24 +78,24 @@ export function makeSend(ports: CommitPorts): Send {
 
       remember(stream);
       const { eventId } = sender;
-      const repeat = plan.ok || (eventId !== undefined && (yield* call(() => journal.hasEvent(id, eventId))));
+      const repeat = plan.ok || (eventId !== undefined && (await journal.hasEvent(id, eventId)));
       return repeat ? { ok: true, stream, repeat } : { ...plan, stream };
     }
-  });
+  };
 
-  return (hosted, id, input, sender) => lock.inTurn(id, Effect.uninterruptible(apply(hosted, id, input, sender)));
+  return (hosted, id, input, sender, signal) => lock.inTurn(id, () => apply(hosted, id, input, sender, signal));
 }
 
 type Plan = Refusal | { readonly ok: true } | { readonly commit: Commit; readonly change: Change };
 
-function decide(ports: CommitPorts, hosted: Hosted, found: Stream, input: Input, sender: Sender, at: number): Plan {
+function decide(ports: CommitPorts, hosted: Hosted, found: Stream, input: Input, sender: Sender): Plan {
   const { machine } = hosted;
   const { id, revision, snapshot: before } = found;
   if (found.machine !== machine.name) return foreign;
   if (sender.revision !== undefined && sender.revision !== revision) return stale;
 
   // The stamp goes on last, so no input can pass itself off as another actor's.
-  const event = { ...input, actor: sender.actor, at };
+  const event = { ...input, actor: sender.actor, at: ports.now() };
   const stamped = { ...event, revision, policy: ports.policy() ?? machine.table.policy };
   const outcome = step(machine, before, stamped);
   if (!outcome.ok) return outcome;

@@ -47,7 +47,11 @@ export function makeSharedOutbox({ journal, company, deliver, fork, report }: Sh
 
   return {
     add,
-    recover: (read, effectsIn) => Effect.tap(call(read), (answer) => Effect.sync(() => add(effectsIn(answer)))),
+    async recover(read, effectsIn) {
+      const answer = await read();
+      add(effectsIn(answer));
+      return answer;
+    },
     size: () => roused.size,
   };
 }

@@ -12,19 +12,20 @@ export interface DeliveryPorts {
   readonly hosted: ReadonlyMap<string, Hosted>;
   readonly observers: readonly Observer[];
   readonly send: Send;
+  /** Fires when the engine closes. */
+  readonly closed: AbortSignal;
   readonly report: Report;
 }
 
 const DEFAULT_RETRIES = 4;
 
-export function makeDeliver({ journal, hosted, observers, send, report }: DeliveryPorts): Deliver {
+export function makeDeliver({ journal, hosted, observers, send, closed, report }: DeliveryPorts): Deliver {
   /** A refusal is an answer, and so a delivery. The effect's key is the event's id, which makes a repeat harmless. */
   function tell(machine: string, id: string, input: Input, actor: string, eventId: string): Effect.Effect<void> {
-    const sending = Effect.suspend(() => {
+    const sending = call(() => {
       const table = hosted.get(machine);
-      return table
-        ? send(table, id, input, { actor, eventId })
-        : Effect.fail(new Error(`No table "${machine}" is hosted.`));
+      if (table === undefined) throw new Error(`No table "${machine}" is hosted.`);
+      return send(table, id, input, { actor, eventId }, closed);
     });
     return Effect.asVoid(persist(sending, `telling ${id} "${input.type}"`, report));
   }

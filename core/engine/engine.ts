@@ -21,7 +21,7 @@ import { makeDeliver } from './deliver.ts';
 import { asError, call, persist, type Report } from './failures.ts';
 import type { Change, Hosted, Observer } from './host.ts';
 import { makeLock } from './lock.ts';
-import { makeOutbox } from './outbox.ts';
+import { makeOutbox, type Outbox } from './outbox.ts';
 import type { Commit, Company, Journal, News, Stream } from './store.ts';
 import { makeTimers } from './timers.ts';
 
@@ -88,19 +88,21 @@ const start = Effect.fnUntraced(function* (
   const { store: journal, company, observers = [], policy = () => undefined, onError: report = logError } = options;
   const hosted = new Map(options.machines.map((table) => [table.machine.name, table]));
   const listeners = new Set<(change: Change) => void>();
+  const clock = yield* Clock.Clock;
+  const now = (): number => clock.currentTimeMillisUnsafe();
   // Closing interrupts the background, and then lets each caller have its answer.
-  const callers = yield* FiberSet.make();
-  yield* Effect.addFinalizer(() => FiberSet.awaitEmpty(callers));
-  const run = yield* FiberSet.runtimePromise(callers)();
+  const lock = makeLock();
+  yield* Effect.addFinalizer(() => Effect.promise(() => lock.idle()));
+  const closed = yield* Effect.abortSignal;
   const fork = yield* FiberSet.makeRuntime();
 
-  const lock = makeLock();
-  const send = makeSend({ journal, observers, lock, policy, committed, recover: (...args) => outbox.recover(...args) });
-  const deliver = makeDeliver({ journal, hosted, observers, send, report });
+  const recover: Outbox['recover'] = (read, effectsIn) => outbox.recover(read, effectsIn);
+  const send = makeSend({ journal, observers, lock, now, policy, committed, recover });
+  const deliver = makeDeliver({ journal, hosted, observers, send, closed, report });
   const outbox = company
     ? makeSharedOutbox({ journal, company, deliver, fork, report })
     : makeOutbox(journal, deliver, fork);
-  const timers = makeTimers((id) => fork(Effect.catch(ring(id), (error) => ringAgain(id, error))));
+  const timers = makeTimers((id) => void ring(id).catch((error) => ringAgain(id, asError(error))));
 
   // In company even its own commits come as news, so that all are heard in the one order.
   function committed(change: Change, commit: Commit): void {
@@ -128,24 +130,25 @@ const start = Effect.fnUntraced(function* (
   }
 
   /** A timer only says when to look. What is due, if anything, is read from the stream as it now is. */
-  const ring = Effect.fnUntraced(function* (id: string): Effect.fn.Return<void, Error> {
-    const stream = (yield* call(() => journal.load(id)))?.stream;
+  async function ring(id: string): Promise<void> {
+    const stream = (await journal.load(id))?.stream;
     const table = stream && hosted.get(stream.machine);
     const deadline = table && deadlineOf(table.machine, stream.snapshot);
     if (!deadline) return;
-    if (deadline.at > (yield* Clock.currentTimeMillis)) return timers.ringBy(id, deadline.at);
-    yield* send(table, id, { type: deadline.on }, { actor: 'clock', revision: stream.revision });
-  });
+    if (deadline.at > now()) return timers.ringBy(id, deadline.at);
+    await send(table, id, { type: deadline.on }, { actor: 'clock', revision: stream.revision }, closed);
+  }
 
-  const ringAgain = Effect.fnUntraced(function* (id: string, error: Error) {
+  function ringAgain(id: string, error: Error): void {
+    if (closed.aborted) return;
     report(error, `the deadline of ${id}`);
-    timers.ringBy(id, (yield* Clock.currentTimeMillis) + RING_AGAIN_MS);
-  });
+    timers.ringBy(id, now() + RING_AGAIN_MS);
+  }
 
-  const sweep = Effect.gen(function* () {
-    const due = yield* call(() => journal.timers());
+  const sweep = call(async () => {
+    const due = await journal.timers();
     // The store may show a commit before it has answered for it. Those effects are the commit loop's to hand over.
-    yield* outbox.recover(
+    await recover(
       () => journal.pending(),
       (effects) => effects.filter(({ stream }) => !lock.inUse(stream)),
     );
@@ -162,7 +165,7 @@ const start = Effect.fnUntraced(function* (
     async send(machine, id, input, sender) {
       const table = hosted.get(machine.name);
       if (table === undefined) throw new Error(`No table "${machine.name}" is hosted.`);
-      const sent = await run(send(table, id, input as Input, sender));
+      const sent = await send(table, id, input as Input, sender);
       if (company) await company.catchUp();
       return sent as never;
     },

@@ -1,23 +1,24 @@
-import * as Effect from 'effect/Effect';
-import * as Semaphore from 'effect/Semaphore';
-
 export interface Lock {
   /** Runs the work for each key in turn. A key that is not in use takes no memory. */
-  inTurn<A, E>(key: string, work: Effect.Effect<A, E>): Effect.Effect<A, E>;
+  inTurn<A>(key: string, work: () => Promise<A>): Promise<A>;
   inUse(key: string): boolean;
+  /** Resolves once no key is in use. */
+  idle(): Promise<void>;
 }
 
 export function makeLock(): Lock {
-  const locks = new Map<string, { readonly turn: Semaphore.Semaphore; users: number }>();
+  const lastInLine = new Map<string, Promise<unknown>>();
   return {
-    inTurn: (key, work) =>
-      Effect.suspend(() => {
-        const lock = locks.get(key) ?? { turn: Semaphore.makeUnsafe(1), users: 0 };
-        locks.set(key, lock);
-        lock.users++;
-        const leave = Effect.sync(() => --lock.users === 0 && locks.delete(key));
-        return Effect.ensuring(lock.turn.withPermit(work), leave);
-      }),
-    inUse: (key) => locks.has(key),
+    inTurn(key, work) {
+      const turn = lastInLine.get(key)?.then(work, work) ?? work();
+      lastInLine.set(key, turn);
+      const leave = (): boolean => lastInLine.get(key) === turn && lastInLine.delete(key);
+      turn.then(leave, leave);
+      return turn;
+    },
+    inUse: (key) => lastInLine.has(key),
+    async idle() {
+      while (lastInLine.size > 0) await Promise.allSettled(lastInLine.values());
+    },
   };
 }

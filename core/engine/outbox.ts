@@ -2,7 +2,6 @@
 // so a slow target holds up no other.
 import * as Effect from 'effect/Effect';
 import { isMessage } from '../machine/index.ts';
-import { call } from './failures.ts';
 import type { Journal, Pending } from './store.ts';
 
 /** `found` says that the effect came from the store and not from a commit just made, so it may be a repeat. */
@@ -12,7 +11,7 @@ export interface Outbox {
   /** Takes the effects of a commit just made. */
   add(effects: readonly Pending[]): void;
   /** Reads the store, and takes up the effects in the answer, which another process or an earlier life may have begun on. */
-  recover<A>(read: () => Promise<A>, effectsIn: (answer: A) => readonly Pending[]): Effect.Effect<A, Error>;
+  recover<A>(read: () => Promise<A>, effectsIn: (answer: A) => readonly Pending[]): Promise<A>;
   /** How many effects have yet to be delivered. */
   size(): number;
 }
@@ -50,19 +49,18 @@ export function makeOutbox(journal: Journal, deliver: Deliver, fork: (work: Effe
     for (const route of opened) fork(drain(route));
   }
 
-  const recover: Outbox['recover'] = (read, effectsIn) =>
-    Effect.suspend(() => {
-      const delivered = new Set<string>();
-      reads.add(delivered);
-      return call(read).pipe(
-        Effect.map((answer) => {
-          const undelivered = effectsIn(answer).filter((pending) => !delivered.has(keyOf(pending)));
-          add(undelivered, true);
-          return answer;
-        }),
-        Effect.ensuring(Effect.sync(() => reads.delete(delivered))),
-      );
-    });
+  const recover: Outbox['recover'] = async (read, effectsIn) => {
+    const delivered = new Set<string>();
+    reads.add(delivered);
+    try {
+      const answer = await read();
+      const undelivered = effectsIn(answer).filter((pending) => !delivered.has(keyOf(pending)));
+      add(undelivered, true);
+      return answer;
+    } finally {
+      reads.delete(delivered);
+    }
+  };
 
   return {
     add: (effects) => add(effects, false),
