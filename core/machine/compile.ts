@@ -17,19 +17,23 @@ import { refuse, type Command, type Effect, type Letter, type Refusal, type Snap
 type Index<T> = Readonly<Record<string, T | undefined>>;
 
 const indexOf = <T>(entries: [string, T][]): Index<T> =>
-  Object.setPrototypeOf(Object.fromEntries(entries), null) as Index<T>;
+  Object.assign(Object.create(null) as Index<T>, Object.fromEntries(entries));
 
+/** A row's guards are chained, as are a cell's rows: most have one or none, and a link is quicker to follow than an array. */
 export interface Check {
   readonly test: Guard['test'];
   readonly readsInput: boolean;
   readonly refusal: Refusal;
+  /** How many of the row's guards come before it. */
+  readonly depth: number;
+  readonly next: Check | null;
 }
 
 /** Gives the effects so far, followed by its own. */
 type Emit = (effects: readonly Effect[], context: unknown, event: AnyEvent, before: unknown) => readonly Effect[];
 
 export interface Response {
-  readonly checks: readonly Check[];
+  readonly check: Check | null;
   readonly update: Update | null;
   readonly emit: Emit | null;
 }
@@ -43,13 +47,14 @@ export interface Move extends Response {
   readonly tell: Table['tell'];
   /** It has any of those three. */
   readonly settles: boolean;
+  readonly otherwise: Move | null;
 }
 
 /** What one event may do in one state. */
 export interface Cell {
   readonly type: string;
   readonly by: readonly string[];
-  readonly moves: readonly Move[];
+  readonly move: Move | null;
   readonly wrongActor: Refusal;
   readonly notNow: Refusal;
 }
@@ -91,7 +96,9 @@ function placeOf(table: Table, state: string): Place {
   const cells = Object.entries(table.events).map(([type, { by, label = type }]): Cell => ({
     type,
     by,
-    moves: rows.filter((row) => row.on === type).map((row) => moveOf(table, state, row)),
+    move: rows
+      .filter((row) => row.on === type)
+      .reduceRight<Move | null>((otherwise, row) => moveOf(table, state, row, otherwise), null),
     wrongActor: refuse('wrong-actor', `"${label}" may be sent only by: ${by.join(', ')}.`),
     notNow: refuse('not-now', `"${label}" is not possible in the state "${where}".`),
   }));
@@ -99,17 +106,17 @@ function placeOf(table: Table, state: string): Place {
 }
 
 export function placeWith({ events }: Table, cells: readonly Cell[]): Place {
-  const live = cells.filter(({ moves }) => moves.length > 0);
+  const live = cells.filter(({ move }) => move !== null);
   const actions = live.filter(({ type }) => events[type]?.label !== undefined);
   return { cells: indexOf(cells.map((cell) => [cell.type, cell])), live, actions };
 }
 
-function moveOf(table: Table, from: string, row: Row): Move {
+function moveOf(table: Table, from: string, row: Row, otherwise: Move | null): Move {
   const entry = row.to === undefined ? undefined : table.states[row.to]?.entry;
   const released = releasedBy(table, row);
-  const { checks, update, emit } = responseOf(table, row);
+  const { check, update, emit } = responseOf(table, row);
   return {
-    checks,
+    check,
     update,
     emit,
     row,
@@ -121,6 +128,7 @@ function moveOf(table: Table, from: string, row: Row): Move {
     entry: entry ? responseOf(table, entry) : null,
     tell: table.tell,
     settles: released.length > 0 || entry !== undefined || table.tell !== undefined,
+    otherwise,
   };
 }
 
@@ -136,7 +144,10 @@ function responseOf(table: Table, reaction: Reaction): Response {
   const updates = [reaction.update ?? []].flat();
   const emits = (reaction.do ?? []).map((name) => emitterOf(name, table.effects![name]!));
   return {
-    checks: (reaction.if ?? []).map((name) => checkOf(name, table.guards![name]!)),
+    check: (reaction.if ?? []).reduceRight<Check | null>((next, name, depth) => {
+      const { test, readsInput = false, refusal } = table.guards![name]!;
+      return { test, readsInput, refusal: refuse(name, refusal), depth, next };
+    }, null),
     update:
       updates.length === 0
         ? null
@@ -149,10 +160,6 @@ function responseOf(table: Table, reaction: Reaction): Response {
               then(first(effects, context, event, before), context, event, before),
           ),
   };
-}
-
-function checkOf(name: string, { test, readsInput, refusal }: Guard): Check {
-  return { test, readsInput: readsInput === true, refusal: refuse(name, refusal) };
 }
 
 function emitterOf(type: string, spec: EffectSpec): Emit {

@@ -28,18 +28,13 @@ export function step<State extends string, Context, Event extends AnyEvent>(
   if (cell === undefined) return unknown(machine, snapshot.state, event.type);
   if (!permits(cell, event.actor)) return cell.wrongActor;
 
-  let refusal = cell.notNow;
-  let closest = -1;
-  for (let index = 0; index < cell.moves.length; index++) {
-    const move = cell.moves[index]!;
-    const passed = countPassed(move.checks, snapshot.context, event);
-    if (passed === move.checks.length) return take(move, snapshot, event) as Transition<State, Context>;
-    if (passed > closest) {
-      closest = passed;
-      refusal = move.checks[passed]!.refusal;
-    }
+  let closest: Check | null = null;
+  for (let { move } = cell; move !== null; move = move.otherwise) {
+    const failed = firstToFail(move.check, snapshot.context, event);
+    if (failed === null) return take(move, snapshot, event) as Transition<State, Context>;
+    if (closest === null || failed.depth > closest.depth) closest = failed;
   }
-  return refusal;
+  return closest?.refusal ?? cell.notNow;
 }
 
 /** The actions that `step` would accept from this actor, given valid input. It asks the same rows and guards. */
@@ -93,7 +88,7 @@ function settle(move: Move, from: Snapshot, event: AnyEvent, context: unknown, e
     effects = emit(effects, context, event, from.context);
     context = resource.free(context);
   }
-  if (entry !== null && countPassed(entry.checks, context, event) === entry.checks.length) {
+  if (entry !== null && firstToFail(entry.check, context, event) === null) {
     if (entry.update !== null) context = entry.update(context, event);
     if (entry.emit !== null) effects = entry.emit(effects, context, event, from.context);
   }
@@ -106,14 +101,18 @@ function settle(move: Move, from: Snapshot, event: AnyEvent, context: unknown, e
   };
 }
 
-function countPassed(checks: readonly Check[], context: unknown, event: AnyEvent): number {
-  let passed = 0;
-  while (passed < checks.length && checks[passed]!.test(context, event)) passed++;
-  return passed;
+function firstToFail(check: Check | null, context: unknown, event: AnyEvent): Check | null {
+  while (check !== null && check.test(context, event)) check = check.next;
+  return check;
 }
 
-function couldMove({ moves }: Cell, context: unknown, event: AnyEvent): boolean {
-  return moves.some(({ checks }) => checks.every((check) => check.readsInput || check.test(context, event)));
+function couldMove(cell: Cell, context: unknown, event: AnyEvent): boolean {
+  for (let { move } = cell; move !== null; move = move.otherwise) {
+    let { check } = move;
+    while (check !== null && (check.readsInput || check.test(context, event))) check = check.next;
+    if (check === null) return true;
+  }
+  return false;
 }
 
 const permits = ({ by }: Cell, actor: string): boolean => by[0] === actor || by.includes(actor);
