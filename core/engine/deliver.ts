@@ -76,7 +76,21 @@ function attempt(
   key: string,
   stream: string,
 ): Effect.Effect<Input | null | void, Error> {
-  const run = Effect.tryPromise({ try: async (signal) => handler.run(data, { key, stream, signal }), catch: asError });
+  const run = Effect.suspend(() => {
+    // Node makes a controller's signal on first use, which costs as much as all the rest of a delivery.
+    const controller = new AbortController();
+    const delivery = {
+      key,
+      stream,
+      get signal() {
+        return controller.signal;
+      },
+    };
+    return Effect.onInterrupt(
+      call(async () => handler.run(data, delivery)),
+      () => Effect.sync(() => controller.abort()),
+    );
+  });
   if (handler.timeoutMs === undefined) return run;
   const late = new Error(`No answer within ${handler.timeoutMs / 1000} s.`);
   return Effect.timeoutOrElse(run, { duration: handler.timeoutMs, orElse: () => Effect.fail(late) });
