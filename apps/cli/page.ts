@@ -17,8 +17,15 @@ const costOf = ({ usd, tokens, unpriced }: Item['cost']): string =>
     unpriced > 0 && `attempts with no price: ${unpriced}`,
   );
 
+const agentOf = ({ cli, model, effort, account, unsafe }: NonNullable<Item['selection']>): string =>
+  listOf(cli, model, effort, account, unsafe && 'unsafe');
+
+const usedOf = (allowance?: { used: number; of: number }): string | null =>
+  allowance && allowance.of > 0 ? `${allowance.used} of ${allowance.of} used` : null;
+
 function facts(item: Item): string {
   const { selection: agent, display, source } = item;
+  const { repairs, escalations } = item.detail?.allowances ?? {};
   const rows: [string, string | null][] = [
     ['Kind', listOf(item.kind, item.type, item.priority, item.paused && 'paused', item.archived && 'archived')],
     ['Filed', listOf(new Date(item.filedAt).toISOString(), source.kind, source.ref)],
@@ -26,7 +33,9 @@ function facts(item: Item): string {
     ['Goal', display.goal],
     ['Job', listOf(display.job, display.lastOutcome && `last outcome ${display.lastOutcome}`)],
     ['Deployment', display.deployment],
-    ['Agent', agent && listOf(agent.cli, agent.model, agent.effort, agent.account, agent.unsafe && 'unsafe')],
+    ['Agent', agent && agentOf(agent)],
+    ['Repairs', usedOf(repairs)],
+    ['Escalations', listOf(usedOf(escalations), escalations?.next && `next: ${agentOf(escalations.next)}`)],
     ['Cost', costOf(item.cost)],
     ['Pull request', item.pull ? listOf(item.pull.url, item.pull.status, `CI ${item.pull.ci}`) : null],
     ['Reviewed', item.reviewedCommit],

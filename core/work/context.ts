@@ -110,7 +110,7 @@ export interface Work {
   readonly leaveDueAt: number | null;
   readonly pull: Pull | null;
   readonly landed: Evidence | null;
-  /** How a landed change had failed in production when a writer was sent to fix it forward. */
+  /** How a landed change had failed when a writer was sent to fix it forward. */
   readonly setAside: Pick<Work, 'change' | 'approval' | 'failure'> | null;
   readonly production: Production;
   readonly live: Evidence | null;

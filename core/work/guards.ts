@@ -27,12 +27,15 @@ const filing = {
   noGaps: guard('The record has gaps, which must be mended first.', ({ gaps }) =>
     gaps.every(({ name }) => name === BRIEF_GAP),
   ),
-  hasGaps: guard('The record is whole.', ({ gaps }) => gaps.length > 0),
+  // An inspector only looks, so it needs no whole record.
+  hasGaps: guard('The record is whole.', ({ gaps, next }) => gaps.length > 0 && next !== 'inspector'),
 };
 
 const flags = {
   active: guard('The item is paused.', ({ paused }) => !paused),
   paused: guard('The item is not paused.', ({ paused }) => paused),
+  mayPause: guard('The item is paused already.', (work, event) => !work.paused && mayStop(work, event)),
+  mayCancel: guard("Its deploy has begun, so its family's cancel does not reach it.", mayStop),
   mayResume: guard('The item is not paused.', (work, { actor }) =>
     actor === 'work' ? work.pausedByParent : work.paused,
   ),
@@ -52,9 +55,9 @@ const desk = {
   notInLine: guard('It is in line already.', ({ wait }) => wait === null),
   onlyBusy: guard<'slot-deferred'>('The wait is for more than a slot.', (_, { wait }) => wait.why === 'busy'),
   holdsLane: guard('The item does not hold the release lane.', ({ lane }) => lane !== null),
-  keepsNoLane: guard(
+  deployIsOver: guard(
     'Its deploy may still be running. Deploy again, resolve it or cancel it.',
-    ({ lane }) => lane === null,
+    ({ lane, production }) => lane === null || production.cutShort === null,
   ),
   releasesHeld: guard('Releases are not held.', ({ wait }) => wait?.why === 'releases-held'),
   checksNext: nextIs('checks'),
@@ -98,7 +101,7 @@ const judging = {
   mayRepair: guard('The automatic repairs are used up.', (work, { policy }) => work.repairs < policy.repairs),
   noVerdict: guard<'reviewed'>('The verdict is sound.', (work, event) => flawInVerdict(work, event) !== null),
   rejects: guard<'reviewed'>('The reviewer approved.', (_, { result }) => result.verdict === 'rejected'),
-  failedLive: guard('No landed change of its has failed in production.', ({ setAside }) => setAside !== null),
+  failedLive: guard('No change of its has failed after it landed.', ({ setAside }) => setAside !== null),
   isClaim: guard('There is a change to land.', ({ change }) => change !== null && isClaim(change)),
 };
 
@@ -209,6 +212,10 @@ const family = {
     ({ level }, { result }) => result.decision === 'split' && flawIn(result.children, level) === null,
   ),
   mayStart: guard('A child starts by itself, when what it depends on is done.', ({ cued }) => cued),
+  stoppedAtOperator: guard(
+    'The operator is not what stopped it.',
+    ({ failure, children }) => failure!.role === 'operator' && children.length === 0,
+  ),
   uncued: guard('It has been started before.', ({ cued }) => !cued),
   isParent: guard('The item has no children.', ({ children }) => children.length > 0),
   noOpenChildren: guard('A parent resolves only when its children have.', ({ children }) => children.every(isOver)),
@@ -230,6 +237,11 @@ const family = {
   hasReport: guard('Only a research report leads to an intent.', ({ resolution }) => resolution?.kind === 'report'),
   unlinked: guard('An intent has been created from it already.', ({ links }) => links.length === 0),
 };
+
+/** What a child has done to production is the owner's to settle, whatever becomes of its family. */
+function mayStop({ production, setAside }: Work, { actor }: WorkEvent): boolean {
+  return actor !== 'work' || (production.target === null && setAside === null);
+}
 
 /** The owner's leave always holds. Anything less needs the rung for it and, for a monitor's incident, a live decision. */
 function mayRelease(work: Work, { policy }: WorkEvent): boolean {

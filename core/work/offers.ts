@@ -10,7 +10,7 @@ const cautions: Readonly<Record<string, string>> = {
   'force-deploy': 'This deploys a commit that lacks the last verified one, so production may lose changes.',
 };
 
-const startsBuilder = ['dispatch', 'start', 'retry', 'repair', 'revise', 'answer'];
+const startsBuilder = ['dispatch', 'start', 'build', 'retry', 'repair', 'revise', 'answer'];
 
 export function annotate(action: Action, work: Work, viewer: Viewer): Action {
   const caution = startsBuilder.includes(action.name) ? limitOn(work, viewer) : cautions[action.name];

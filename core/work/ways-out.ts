@@ -12,8 +12,8 @@ const ways = {
   'invalid-result': ['retry', 'repair', 'replan', 'reroute'],
   'review-failed': ['review-again'],
   'publish-failed': ['retry-publish'],
-  'deploy-failed': ['retry-deploy', 'rollback', 'repair'],
-  'revision-mismatch': ['retry-deploy', 'rollback', 'force-deploy', 'repair'],
+  'deploy-failed': ['retry-deploy', 'rollback', 'repair', 'replan', 'reroute'],
+  'revision-mismatch': ['retry-deploy', 'rollback', 'force-deploy', 'repair', 'replan', 'reroute'],
 
   // The agent cannot go on without a person.
   'needs-input': ['answer', 'replan'],
@@ -25,7 +25,7 @@ const ways = {
   'checks-failed': ['repair', 'retry', 'retry-publish', 'replan', 'reroute'],
   'review-rejected': ['repair', 'review-again', 'retry-publish', 'replan', 'reroute'],
   conflict: ['repair', 'retry-publish', 'replan', 'reroute'],
-  unhealthy: ['rollback', 'repair', 'retry-deploy'],
+  unhealthy: ['rollback', 'repair', 'retry-deploy', 'replan', 'reroute'],
   regressed: ['repair', 'rollback'],
 
   // The cause is in another item.
@@ -34,12 +34,12 @@ const ways = {
 } as const;
 
 export type Reason = keyof typeof ways;
-export type WayOut = (typeof ways)[Reason][number] | 'resolve';
+export type WayOut = (typeof ways)[Reason][number] | (typeof always)[number];
 
 export const reasons = Object.keys(ways) as Reason[];
 
 /** Open to every stopped item, after its own ways, where their guards allow. */
-const always = ['answer', 'revise', 'diagnose', 'rollback', 'resolve'] as const;
+const always = ['answer', 'revise', 'build', 'diagnose', 'rollback', 'resolve'] as const;
 
 export const waysOut = Object.fromEntries(
   reasons.map((reason) => [reason, [...new Set([...ways[reason], ...always])]]),

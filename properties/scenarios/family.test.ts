@@ -1,6 +1,6 @@
 // Faults that systems of this kind really have, in planned work.
 import { expect, test } from 'vitest';
-import { releasing, Story } from './testing/story.ts';
+import { commit, releasing, Story } from './testing/story.ts';
 
 const child = (key, ...after) => ({ key, title: key, after });
 const route = (story, id, result) => story.report(id, 'routed', { result });
@@ -201,4 +201,62 @@ test('a large family keeps only a few children in line, yet fills every slot and
   expect(story.item('goal').family.counts).toMatchObject({ executing: 6, queued: 2, runnable: 12 });
   for (const id of ids) story.fail(id, 'engine-down');
   expect(story.item('goal').family.counts.blocked).toBe(20);
+});
+
+test('children that wait for the lane leave the slots to their siblings', () => {
+  const ids = ['goal.1', 'goal.2', 'goal.3', 'goal.4'];
+  const story = family([child('a'), child('b'), child('c'), child('d')], { slots: 1 });
+  const turn = { routing: (id) => route(story, id, { decision: 'direct' }), dispatching: (id) => story.build(id, 'A') };
+  turn.reviewing = (id) => story.review(id);
+  while (story.desk.seated.length > 0) turn[story.item(story.desk.seated[0].item).state](story.desk.seated[0].item);
+  expect(ids.map((id) => story.item(id).state)).toEqual(['integrating', 'approved', 'approved', 'approved']);
+});
+
+test('dropping the middle of a chain keeps the rest in order', () => {
+  const story = family([child('a'), child('b', 'a'), child('c', 'b'), child('d', 'c')]);
+  for (const id of ['goal.2', 'goal.3']) story.owner(id, 'cancel');
+  story.owner('goal.4', 'drop');
+  expect(story.item('goal.4').state).toBe('planned');
+  finish(story, 'goal.1', 'A');
+  expect(story.item('goal.4').state).toBe('routing');
+});
+
+test('a child that was planned again asks to be started', () => {
+  const story = family([child('a')]);
+  route(story, 'goal.1', { decision: 'direct' });
+  story.fail('goal.1', 'timed-out');
+  story.owner('goal.1', 'replan');
+  story.report('goal.1', 'drafted', { result: { outcome: 'planned', title: 'a', description: 'b', acceptance: ['b'] } });
+  expect([story.item('goal.1').display.attention, story.primary('goal.1')]).toEqual([true, 'start']);
+});
+
+test('an operator whose split was refused is told why, and can be skipped', () => {
+  const story = family([child('a', 'a')]);
+  story.owner('goal', 'retry');
+  expect(story.ordered('launch').at(-1).task.conversation).toMatchObject([{ text: expect.stringMatching(/cycle/) }]);
+  story.fail('goal', 'engine-down');
+  story.owner('goal', 'build');
+  expect(story.roles('goal')).toEqual(['operator', 'operator', 'builder']);
+});
+
+test('a child that turns out unhealthy in an archived family can be rolled back', () => {
+  const story = family([child('a')], releasing);
+  finish(story, 'goal.1', 'A');
+  story.owner('goal', 'archive');
+  story.survey('goal.1', { live: commit('1') });
+  story.report('goal.1', 'shipped');
+  story.verify('goal.1', 'A', { healthy: false });
+  story.owner('goal.1', 'rollback');
+  expect(story.ordered('launch').at(-1)).toMatchObject({ role: 'deploy', change: { commit: commit('1') } });
+});
+
+test('a diagnosis needs no whole record, and leaves the failure as it was', () => {
+  const story = new Story();
+  story.file('fix');
+  story.fail('fix', 'engine-down');
+  const { filing } = story.snapshot('fix').context;
+  story.must('system', 'fix', 'amend', { filing, gaps: [{ name: 'type', detail: '' }] });
+  story.owner('fix', 'diagnose');
+  story.report('fix', 'inspected', { result: { report: 'It was down.' } });
+  expect(story.item('fix').reason).toBe('engine-down');
 });

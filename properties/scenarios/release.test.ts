@@ -181,7 +181,7 @@ test('an archived item that keeps the lane still asks for attention, and a pause
   story.fail('cut', 'interrupted');
   story.verify('cut', '0', { answered: false, live: null });
   story.owner('cut', 'archive');
-  expect(story.send('owner', 'cut', 'pause')).toBe('keepsNoLane');
+  expect(story.send('owner', 'cut', 'pause')).toBe('deployIsOver');
   expect([story.item('cut').display.attention, story.desk.lane.item]).toEqual([true, 'cut']);
 });
 

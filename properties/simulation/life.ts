@@ -103,7 +103,8 @@ export class Life {
   }
 
   #dies(): boolean {
-    if (this.#strikes('crash', 0.004)) this.crash();
+    // A run that has failed must end, even if its tables would go on for ever without time passing.
+    if (this.#weather.breaches.length > 0 || this.#strikes('crash', 0.004)) this.crash();
     return !this.alive;
   }
 }

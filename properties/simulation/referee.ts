@@ -12,6 +12,9 @@ export interface Setting {
   owed(): readonly Pending[];
 }
 
+/** Far more than any schedule needs, unless its tables keep each other going. */
+const MOST_COMMITS = 20_000;
+
 export class Referee {
   /** Each stream as the disk has it. */
   readonly streams = new Map<string, Stream>();
@@ -43,7 +46,7 @@ export class Referee {
     const machine = this.#machines.get(stream.machine)!;
     this.streams.set(stream.id, stream);
     this.#answered.add(eventId);
-    this.commits++;
+    if (++this.commits === MOST_COMMITS) this.#weather.breach('everything-settles', 'The commits never end.');
     this.#weather.note(`${stream.id}: ${event.actor} ${event.type}${from === to ? '' : ` → ${to}`}`);
 
     if (this.#machines.has(event.actor)) this.#checkTurn(eventId, `The letter "${event.type}" to ${stream.id}`);

@@ -8,8 +8,10 @@ export const standing = z.object({
   cause: z.string().nullable(),
   /** It is where it refuses both pause and cancel. */
   committed: z.boolean(),
-  /** It or a descendant is in line, for a slot or the lane. */
+  /** It or a descendant is in line for a slot, or has been cued to join it. */
   inLine: z.boolean(),
+  /** How many of it and its descendants are in line for the release lane. */
+  forLane: z.number(),
   /** With its own descendants. */
   cost,
 });
@@ -26,7 +28,14 @@ export interface Child extends Standing {
   readonly excused: boolean;
 }
 
-export const unstarted: Standing = { status: 'unstarted', cause: null, committed: false, inLine: false, cost: noCost };
+export const unstarted: Standing = {
+  status: 'unstarted',
+  cause: null,
+  committed: false,
+  inLine: false,
+  forLane: 0,
+  cost: noCost,
+};
 
 export const isOver = ({ status }: Child): boolean => status === 'done' || status === 'cancelled';
 export const isLost = ({ status, excused }: Child): boolean => status === 'cancelled' && !excused;
@@ -35,6 +44,16 @@ export const hasStopped = (child: Child): boolean => child.cause !== null || isL
 
 export function dependenciesOf(child: Child, siblings: readonly Child[]): Child[] {
   return siblings.filter(({ id }) => child.after.includes(id));
+}
+
+/** It no longer waits for the cancelled, but for what they waited for, so a chain keeps its order. */
+export function bypassCancelled(child: Child, siblings: readonly Child[]): Child {
+  const cancelled = new Map(
+    siblings.filter(({ status }) => status === 'cancelled').map(({ id, after }) => [id, after]),
+  );
+  const awaited = new Set(child.after);
+  for (const id of awaited) for (const earlier of cancelled.get(id) ?? []) awaited.add(earlier);
+  return { ...child, after: [...awaited].filter((id) => !cancelled.has(id)) };
 }
 
 export type Cue = 'wait' | 'go' | 'lost';

@@ -7,6 +7,7 @@ import { filingOf } from '../filing.ts';
 import { needsPerson } from '../needs.ts';
 import { committed, type WorkState } from '../states.ts';
 import { cueFor, isOver, type Child, type Cue, type Standing } from './children.ts';
+import { MAX_CHILDREN } from './split.ts';
 
 type At = Snapshot<WorkState, Work>;
 
@@ -23,9 +24,10 @@ export function tellFamily(before: At, after: At): Letter[] {
 
 function tellParent(before: At, after: At): Letter[] {
   const { parent, id } = after.context;
+  if (parent === null) return [];
   const standing = standingOf(after);
   const changed = JSON.stringify(standing) !== JSON.stringify(standingOf(before));
-  return parent !== null && changed ? [toWork(parent, { type: 'child-changed', child: id, standing })] : [];
+  return changed ? [toWork(parent, { type: 'child-changed', child: id, standing })] : [];
 }
 
 /** `known` is the child as it was, and `cue` is null unless that has changed. */
@@ -48,11 +50,18 @@ function tellChild(child: Child, known: Child | undefined, cue: Cue | null, befo
 /** A paused or archived family starts nothing new. */
 const isHeld = ({ paused, archived }: Work): boolean => paused || archived;
 
-/** A parent feeds the desk's line a few children at a time, so the line stays short however large the family is. */
-const MOST_IN_LINE = 2;
+/**
+ * A parent holds children back only where starting them would gain nothing: while two are in line for a slot, or
+ * while as many wait for the lane as one split can make. So the desk's lines stay short however large the family is.
+ */
+function roomIn({ children }: Work): number {
+  return forLaneAmong(children) < MAX_CHILDREN ? 2 - children.filter(({ inLine }) => inLine).length : 0;
+}
+
+const forLaneAmong = (children: readonly Child[]): number => children.reduce((sum, { forLane }) => sum + forLane, 0);
 
 function cuesOf(parent: Work): Cue[] {
-  let room = MOST_IN_LINE - parent.children.filter(({ inLine }) => inLine).length;
+  let room = roomIn(parent);
   return parent.children.map((child) => {
     const cue = cueFor(child, parent.children);
     const waits = cue === 'go' && (isHeld(parent) || (child.status === 'unstarted' && room-- <= 0));
@@ -68,11 +77,25 @@ function birthOf({ id, key, title, description }: Child, parent: Work): Letter {
   return toWork(id, { type: 'spawn', id, filing, parent: parent.id, level: parent.level + 1 });
 }
 
-function standingOf({ state, context }: At): Standing {
-  const cause = state === 'needs-attention' ? context.failure!.reason : null;
-  const status = statusOf(state, context);
-  const inLine = status === 'queued' || context.children.some((child) => child.inLine);
-  return { status, cause, committed: committed.some((name) => name === state), inLine, cost: costOf(context) };
+function standingOf({ state, context: work }: At): Standing {
+  return {
+    status: statusOf(state, work),
+    cause: state === 'needs-attention' ? work.failure!.reason : null,
+    committed: committed.some((name) => name === state),
+    inLine: state === 'queued' ? waitsForSlot(work) : feedsLine(work),
+    forLane: Number(work.lane?.granted === false) + forLaneAmong(work.children),
+    cost: costOf(work),
+  };
+}
+
+/** An item that waits for its account or for tomorrow leaves the slots to its siblings. */
+const waitsForSlot = ({ slot, wait }: Work): boolean => slot !== null && (wait === null || wait.why === 'busy');
+
+function feedsLine(parent: Work): boolean {
+  const cues = cuesOf(parent);
+  return parent.children.some(
+    ({ inLine, status }, index) => inLine || (status === 'unstarted' && cues[index] === 'go'),
+  );
 }
 
 function statusOf(state: WorkState, work: Work): Standing['status'] {

@@ -31,6 +31,9 @@ export const notePull = (work: Work, { status, ci, ready, objection, head }: Wor
   pull: { ...work.pull!, status, ci, ready, objection, head },
 });
 
+/** So that the next poll finds it new, and it is not lost behind other news. */
+export const forgetObjection = (work: Work): Work => ({ ...work, pull: { ...work.pull!, objection: null } });
+
 export const recordClosure = (work: Work): Work =>
   failed(
     work,

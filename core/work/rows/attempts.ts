@@ -3,7 +3,10 @@ import { grantClaim, type ReportType } from '../../attempt/index.ts';
 import { endings as anyEndings, supervisionRows } from '../../attempt/protocol.ts';
 import type { WorkRow } from '../states.ts';
 import { noteWait, orderNext } from '../updates/attempts.ts';
-import { recordGaps } from '../updates/failures.ts';
+import { recordGaps, recordPutOff, retry } from '../updates/failures.ts';
+
+/** An inspector only looks. However it ends, the item is back where it was, with whatever it held. */
+export const backToItsFailure = { to: 'needs-attention', keeps: ['lane'], do: ['reconsider'] } as const;
 
 export const attemptRows: WorkRow[] = [
   { from: 'queued', on: 'slot-granted', if: ['forItsSlot', 'writesUndecided'], to: 'filed' },
@@ -28,6 +31,14 @@ export const attemptRows: WorkRow[] = [
     if: ['forItsSlot', 'idle', 'onlyBusy'],
     to: 'queued',
     update: noteWait,
+  },
+  // Nor may a diagnosis: the failure, and its ways out, would be out of sight meanwhile.
+  {
+    from: 'queued',
+    on: 'slot-deferred',
+    if: ['forItsSlot', 'diagnosing'],
+    update: [recordPutOff, retry],
+    ...backToItsFailure,
   },
   {
     from: ['queued', 'reviewing'],

@@ -25,7 +25,7 @@ import {
   resolveAsSatisfied,
 } from '../updates/judging.ts';
 import { recordNothingToMend, takeBack } from '../updates/releasing.ts';
-import { endings } from './attempts.ts';
+import { backToItsFailure, endings } from './attempts.ts';
 
 const writerRows = endings([
   {
@@ -92,17 +92,14 @@ const reviewRows = endings([
   { from: 'reviewing', on: 'reviewed', to: 'approved', update: recordApproval },
 ]);
 
-/** An inspector only looks. However it ends, the item is back where it was, with whatever it held. */
-const back = { to: 'needs-attention', keeps: ['lane'], do: ['reconsider'] } as const;
-
 const faultRows = endings([
-  { from: 'running', on: 'inspected', update: [recordDiagnosis, restoreRole], ...back },
+  { from: 'running', on: 'inspected', update: [recordDiagnosis, restoreRole], ...backToItsFailure },
   {
     from: ['dispatching', 'running'],
     on: 'failed',
     if: ['diagnosing'],
     update: [recordNoDiagnosis, restoreRole],
-    ...back,
+    ...backToItsFailure,
   },
   { from: 'in-attempt', on: 'failed', to: 'needs-attention', update: recordFault },
 ]);

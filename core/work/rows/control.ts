@@ -4,24 +4,25 @@ import { recordLoss, revise } from '../updates/failures.ts';
 import { archive, discard, pause, reactivate, resolveByArtifact, resume } from '../updates/filing.ts';
 import { adoptChange, takeSubmission } from '../updates/judging.ts';
 
+/** A pause frees the lane, which an item must keep while its deploy may still be running. */
+const pausable = ['mayPause', 'deployIsOver'] as const;
+
 export const controlRows: WorkRow[] = [
   // A process that has started may finish, since stopping it would waste its work. Nothing starts after it.
   {
     from: 'in-attempt',
     on: 'pause',
-    if: ['active', 'unclaimed'],
+    if: [...pausable, 'unclaimed'],
     to: 'queued',
     update: pause,
     frees: ['slot', 'lane'],
   },
-  { from: 'queued', on: 'pause', if: ['active'], update: pause, frees: ['slot', 'lane'] },
+  { from: 'queued', on: 'pause', if: pausable, update: pause, frees: ['slot', 'lane'] },
   { from: 'integrating', on: 'pause', to: 'approved', update: pause },
-  // A stopped item has the lane only if its deploy may still be running, and a pause does not settle that.
-  { from: 'needs-attention', on: 'pause', if: ['active', 'keepsNoLane'], update: pause },
   {
-    from: ['in-attempt', 'approved', 'waiting-on-children'],
+    from: ['in-attempt', 'approved', 'waiting-on-children', 'needs-attention'],
     on: 'pause',
-    if: ['active'],
+    if: pausable,
     update: pause,
     frees: ['lane'],
   },
@@ -64,7 +65,7 @@ export const controlRows: WorkRow[] = [
   },
   { from: 'resolved', on: 'resolve', if: ['resolvedByOwner', 'sameArtifact'] },
 
-  { from: ['unstarted', 'in-flight'], on: 'cancel', to: 'cancelled' },
+  { from: ['unstarted', 'in-flight'], on: 'cancel', if: ['mayCancel'], to: 'cancelled' },
   {
     from: 'needs-attention',
     on: 'discard',

@@ -17,7 +17,7 @@ export const pullRows: WorkRow[] = [
     ...seen,
     if: ['currentPoll', 'pushedByAnother'],
     to: 'needs-attention',
-    update: [pull.recordForeignPush, pull.notePull],
+    update: [pull.recordForeignPush, pull.notePull, pull.forgetObjection],
   },
   { ...seen, if: ['currentPoll', 'wasClosed'], to: 'needs-attention', update: [pull.notePull, pull.recordClosure] },
   {

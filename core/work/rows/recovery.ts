@@ -3,7 +3,7 @@ import type { WorkRow } from '../states.ts';
 import { next } from '../updates/attempts.ts';
 import { answer, passOn, repair, retry, revise } from '../updates/failures.ts';
 import { resolveByArtifact } from '../updates/filing.ts';
-import { dropLost, replaceLost, startOver } from '../updates/intents.ts';
+import { dropLost, pickProfile, replaceLost, startOver } from '../updates/intents.ts';
 import { judgeNext } from '../updates/judging.ts';
 import { aimAtLanded, purpose, takeBack } from '../updates/releasing.ts';
 import type { WayOut } from '../ways-out.ts';
@@ -16,17 +16,18 @@ const recoveries: Recovery[] = [
   { on: 'retry', update: retry, ...again },
   { on: 'review-again', update: judgeNext, ...again },
   { on: 'answer', if: ['hasQuestion'], update: answer, to: 'queued' },
-  { on: 'repair', if: ['hasSalvage'], update: repair, ...again },
+  { on: 'repair', if: ['hasSalvage', 'noOpenChildren'], update: repair, ...again },
   { on: 'revise', if: ['builds', 'unlanded'], update: [passOn, revise], ...again },
   { on: 'replan', if: ['builds', 'unmonitored', 'leavesGatesAlone'], update: [startOver, next('planner')], ...again },
   { on: 'reroute', if: ['builds', 'unmonitored', 'leavesGatesAlone'], update: [startOver, next('operator')], ...again },
+  { on: 'build', if: ['stoppedAtOperator'], update: [pickProfile, next('builder')], to: 'queued' },
   { on: 'diagnose', update: next('inspector'), to: 'queued' },
 
   // These run no model. To deploy again is the owner's own act, and so their leave; to publish again is not.
   { on: 'retry-publish', if: ['isApproved', 'active', 'needsPull'], to: 'proposing' },
   { on: 'retry-publish', if: ['isApproved'], to: 'approved' },
   { on: 'retry-deploy', if: ['mergeReleases'], update: aimAtLanded, to: 'verifying' },
-  { on: 'retry-deploy', update: purpose('release'), to: 'approved' },
+  { on: 'retry-deploy', if: ['noOpenChildren'], update: purpose('release'), to: 'approved' },
   { on: 'force-deploy', if: ['wasBehind'], update: purpose('forced'), to: 'approved' },
   {
     on: 'rollback',

@@ -1,5 +1,6 @@
 // Recording what went wrong, and setting out to mend it.
 import { amendLast, isWriter, type Change, type Remark } from '../../attempt/index.ts';
+import { moment } from '../../item/index.ts';
 import { hasLanded, isClaim, openQuestion, unknownProduction, type Failure, type Work } from '../context.ts';
 import type { WorkEvent } from '../events.ts';
 import type { Reason } from '../ways-out.ts';
@@ -52,14 +53,15 @@ export function rewrite(work: Work, next: 'builder' | 'fixer'): Work {
   // Landed work is on the branch already, and a claim has no tree of its own: both start again from the tip.
   const change = work.change === null || isClaim(work.change) || hasLanded(work) ? null : work.change;
   const { approval, failure, production } = work;
-  const { lastVerified, previous, rolledBack } = production;
-  const failedLive = hasLanded(work) && failure !== null && production.target !== null;
+  const { lastVerified, target, rolledBack } = production;
+  // Only a deploy can be rolled back.
+  const previous = target === null && work.setAside === null ? null : production.previous;
   return {
     ...withoutApproval(work),
     next,
     change,
     asking: false,
-    setAside: failedLive ? { change: work.change, approval, failure } : work.setAside,
+    setAside: hasLanded(work) && failure !== null ? { change: work.change, approval, failure } : work.setAside,
     production: { ...unknownProduction, lastVerified, previous, rolledBack },
   };
 }
@@ -100,6 +102,12 @@ export function recordDiagnosis(work: Work, { result, at }: WorkEvent<'inspected
   // An earlier question that is still open stays the one to answer.
   if (result.question === undefined || openQuestion(work)) return reported;
   return said(reported, { by: 'inspector', kind: 'question', text: result.question, at });
+}
+
+export function recordPutOff(work: Work, { wait, at }: WorkEvent<'slot-deferred'>): Work {
+  const why = wait.why === 'budget-spent' ? 'the daily budget is spent' : 'its account is rate limited';
+  const text = `No diagnosis was made: ${why} until ${moment(wait.until!)}.`;
+  return said(work, { by: 'inspector', kind: 'report', text, at });
 }
 
 export const recordNoDiagnosis = (work: Work, { detail, at }: WorkEvent<'failed'>): Work =>

@@ -1,7 +1,7 @@
 // Planning, routing, research and families.
 import type { Work } from '../context.ts';
 import type { WorkEvent } from '../events.ts';
-import { dependenciesOf, hasStopped, isLost, unstarted, type Child } from '../family/children.ts';
+import { bypassCancelled, dependenciesOf, hasStopped, isLost, unstarted, type Child } from '../family/children.ts';
 import { flawIn } from '../family/split.ts';
 import { reasonLabels, type Reason } from '../ways-out.ts';
 import { asked, discredited, failed, passOn, rewrite, said } from './failures.ts';
@@ -27,7 +27,7 @@ export function pickProfile(work: Work, { cli, model, effort, account }: WorkEve
 }
 
 /** The earlier work stays anchored, and the next role is told what stopped it. */
-export const startOver = (work: Work): Work => rewrite({ ...passOn(work), change: null }, 'builder');
+export const startOver = (work: Work): Work => ({ ...rewrite(passOn(work), 'builder'), change: null });
 
 export function recordOperatorQuestion(work: Work, { result, at }: WorkEvent<'routed'>): Work {
   return result.decision === 'needs-human' ? asked(work, result.question, at) : work;
@@ -36,8 +36,11 @@ export function recordOperatorQuestion(work: Work, { result, at }: WorkEvent<'ro
 const plansIn = ({ result }: WorkEvent<'routed'>): Parameters<typeof flawIn>[0] =>
   result.decision === 'split' ? result.children : [];
 
-export const recordUnsoundSplit = (work: Work, event: WorkEvent<'routed'>): Work =>
-  discredited(work, 'invalid-result', `The split was refused: ${flawIn(plansIn(event), work.level)}.`);
+/** It goes into the conversation too, so that an operator who tries again knows why. */
+export function recordUnsoundSplit(work: Work, event: WorkEvent<'routed'>): Work {
+  const text = `The split was refused: ${flawIn(plansIn(event), work.level)}.`;
+  return discredited(said(work, { by: 'system', kind: 'report', text, at: event.at }), 'invalid-result', text);
+}
 
 export function split(work: Work, event: WorkEvent<'routed'>): Work {
   const plans = plansIn(event);
@@ -95,9 +98,7 @@ function lostFor({ children }: Work, event: Mending): Child[] {
 export function dropLost(work: Work, event: WorkEvent<'drop' | 'dependency-dropped'>): Work {
   const lost = lostFor(work, event).map(({ id }) => id);
   const freed = work.children.map((child) =>
-    'child' in event && child.id !== event.child
-      ? child
-      : { ...child, after: child.after.filter((id) => !lost.includes(id)) },
+    'child' in event && child.id !== event.child ? child : bypassCancelled(child, work.children),
   );
   const stillAwaited = new Set(freed.flatMap(({ status, after }) => (status === 'cancelled' ? [] : after)));
   const excuse = (child: Child): Child =>

@@ -115,14 +115,11 @@ export function takeBack(work: Work): Work {
   const { change, approval, failure } = work.setAside;
   const since = work.failure?.salvage ?? work.change;
   const salvage = since === null || isClaim(since) ? change : since;
-  return { ...work, change, approval, failure: { ...failure!, salvage } };
+  return { ...work, change, approval, asking: false, failure: { ...failure!, salvage } };
 }
 
 export const recordNothingToMend = (work: Work): Work =>
-  restate(
-    work,
-    'The fixer found nothing to change, and the reviewer agreed. That does not settle what production did.',
-  );
+  restate(work, 'The fixer found nothing to change, and the reviewer agreed. That does not settle what went wrong.');
 
 export function recordOvertaken(work: Work): Work {
   const detail =

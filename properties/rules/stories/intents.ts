@@ -1,6 +1,6 @@
 import { story } from '../../../core/machine/check/index.ts';
 import { releaseAt } from '../worlds/index.ts';
-import { given, rejected } from './common.ts';
+import { deploying, given, rejected } from './common.ts';
 
 const plain = given({}, ['a', 'a.intent']);
 const family = given({ trust: releaseAt(3) }, ['a', 'a.1', 'a.2', 'a.3']);
@@ -57,7 +57,8 @@ export const intentStories = [
     a: owner sends answer => routing
     a: a runner claims it
     a: the operator splits it in a cycle => needs-attention invalid-result
-    a: owner sends reroute => refused builds`,
+    a: owner sends reroute => refused builds
+    a: owner sends build => dispatching builder`,
   ),
   story('stopped work can be planned again', plain, rejected(), 'a: owner sends replan => planning'),
   story('stopped work can be routed again', plain, rejected(), 'a: owner sends reroute => routing'),
@@ -188,6 +189,29 @@ export const intentStories = [
     a: owner sends cancel
     a.1 => cancelled
     a.2 => cancelled`,
+  ),
+  story(
+    "a parent's cancel does not hide what a child did to production",
+    given({ trust: releaseAt(3), release: 'deploy' }, ['a', 'a.1', 'a.2']),
+    split,
+    built('a.1'),
+    `
+    a.1: the reviewer approves
+    a.1: it needs no rebase`,
+    deploying('a.1'),
+    `
+    a: owner sends cancel
+    a.2 => cancelled
+    a.1: the deploy succeeds
+    a.1: production is unhealthy => needs-attention unhealthy`,
+  ),
+  story(
+    'a diagnosis that would have to wait for tomorrow is not made',
+    given({ budget: { attempts: 2, tokens: null } }, ['a', 'a.1', 'a.2']),
+    split,
+    `
+    a.1: it fails to start
+    a: owner sends diagnose => needs-attention child-blocked +reconsider`,
   ),
   story(
     'a replacement waits its turn',

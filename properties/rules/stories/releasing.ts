@@ -156,7 +156,12 @@ export const releasingStories = [
     b: owner sends release
     a: the deploy is cut short once it is live => verifying
     a: production does not answer => needs-attention deploy-failed -freeLane
-    a: owner sends pause => refused keepsNoLane
+    a: owner sends pause => refused deployIsOver
+    a: owner sends diagnose ...
+    a: owner sends pause => refused deployIsOver
+    a: owner sends pause => refused deployIsOver
+    a: a runner claims it
+    a: the inspector reports => needs-attention deploy-failed -freeLane
     b => approved
     a: owner sends retry-deploy => approved
     b => integrating`,
@@ -167,7 +172,7 @@ export const releasingStories = [
     unhealthy,
     `
     a: owner sends pause => needs-attention unhealthy paused
-    a: owner sends pause => refused active
+    a: owner sends pause => refused mayPause
     a: owner sends resume
     a: owner sends repair => dispatching fixer
     a: a runner claims it
@@ -180,6 +185,22 @@ export const releasingStories = [
     a: the writer changes the code
     a: a runner claims it
     a: the reviewer approves => approved`,
+  ),
+  story(
+    'once its repair is split, the children mend production',
+    given({ release: 'deploy' }, ['a', 'a.1', 'a.2']),
+    unhealthy,
+    `
+    a: owner sends reroute => routing
+    a: a runner claims it
+    a: the operator splits it in two, one after the other
+    a.1: it fails to start
+    a: owner sends rollback => deploying
+    a: a runner claims it
+    a: the deploy succeeds
+    a: production reports => needs-attention unhealthy
+    a: owner sends repair => refused noOpenChildren
+    a: owner sends retry-deploy => refused noOpenChildren`,
   ),
   story(
     'a deploy that was cut short long ago keeps nothing',

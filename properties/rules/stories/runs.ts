@@ -208,7 +208,7 @@ export const runStories = [
     ends('the writer finds nothing to do'),
     ends('the gate is wrong => blocked'),
     attested,
-    ends('the gate passes => succeeded'),
+    ends('the gate passes => succeeded +reportEnd'),
     `${I} => resolved gate-passed`,
   ),
 

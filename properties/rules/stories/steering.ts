@@ -12,7 +12,7 @@ export const steeringStories = [
     a: an incident is filed
     a: owner sends resume => refused mayResume
     a: owner sends pause => queued paused +stop
-    a: owner sends pause => refused active
+    a: owner sends pause => refused mayPause
     a: owner sends resume => dispatching builder`,
   ),
   story(
@@ -21,7 +21,7 @@ export const steeringStories = [
     running(),
     `
     a: owner sends pause => running builder paused -stop
-    a: owner sends pause => refused active
+    a: owner sends pause => refused mayPause
     a: owner sends resume => running builder
     a: owner sends pause
     a: the writer changes the code => queued paused -launch

@@ -43,6 +43,12 @@ export const worlds = [
   }),
   project({ name: 'diagnosing', topics: ['tokens', 'results', 'faults', 'recovery', 'diagnose', 'rework', 'stale'] }),
   project({
+    name: 'diagnosing on a budget',
+    topics: ['faults', 'recovery', 'diagnose', 'stale'],
+    policy: { budget: { attempts: 2, tokens: null } },
+    lag: 1,
+  }),
+  project({
     name: 'taking over',
     topics: ['tokens', 'hands', 'loss', 'rejections', 'stale', 'recovery', 'pause', 'cancel'],
     policy: { hasChecks: true, release: 'deploy', trust: releaseAt(2) },

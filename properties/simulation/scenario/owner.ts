@@ -21,7 +21,7 @@ const somePolicy = (chance: Chance): Policy => ({
   repairs: chance.between(0, 2),
   hasChecks: chance.odds(0.5),
   land: chance.odds(0.25) ? 'pull-request' : 'push',
-  release: chance.odds(0.8) ? 'deploy' : 'none',
+  release: chance.pick(['deploy', 'deploy', 'deploy', 'deploy', 'merge', 'none']),
   ...rungs(chance.pick([1, 2, 3]), chance.pick([1, 2, 3, 3]), chance.pick([1, 2])),
   fixes: { ...defaultPolicy.fixes, perDay: chance.between(1, 3) },
   watch: { shortestMs: 60_000, longestMs: 120_000 },

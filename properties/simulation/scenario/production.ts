@@ -29,11 +29,14 @@ export class Production {
     return { type: 'surveyed', ticket, live, included: this.#repository.contains(live, commit), behind };
   }
 
-  verify({ ticket, commit }: ReleaseOrders['verify']): ReleaseFact {
+  verify({ ticket, commit, orLater }: ReleaseOrders['verify']): ReleaseFact {
+    // Here landing sets off a deploy of the tip that is none of Pawl's doing.
+    if (orLater && !this.#sim.fault('deploy without effect', 0.1)) this.#goLive(this.#repository.tip);
     const answered = !this.#sim.fault('silent probe', 0.1);
     const live = answered ? this.#live : null;
-    const healthy = live === commit ? !this.#sim.fault('unhealthy', 0.15) : null;
-    return { type: 'verified', ticket, answered, live, healthy, detail: 'Probed.' };
+    const included = orLater ? this.#repository.contains(live, commit) : live === commit;
+    const healthy = included ? !this.#sim.fault('unhealthy', 0.15) : null;
+    return { type: 'verified', ticket, answered, live, healthy, detail: 'Probed.', ...(orLater && { included }) };
   }
 
   #goLive(commit: string): void {

@@ -1,0 +1,76 @@
+// Mending a change that is already out: in a pull request, on the branch, or live.
+import { expect, test } from 'vitest';
+import { commit, releasing, Story } from './testing/story.ts';
+
+function unhealthy() {
+  const story = new Story(releasing);
+  story.approve('good', '1');
+  story.land('good');
+  story.deploy('good', '1');
+  story.approve('bad', 'A');
+  story.land('bad');
+  story.deploy('bad', 'A', { healthy: false });
+  return story;
+}
+
+function proposed() {
+  const story = new Story({ ...releasing, land: 'pull-request' });
+  story.approve('fix', 'A');
+  story.fact('fix', 'proposed', { number: 1, url: '', head: commit('A') });
+  return story;
+}
+
+const offered = (story, id) => story.item(id).actions.map(({ name }) => name);
+
+function findNothing(story, id, tip) {
+  story.owner(id, 'repair');
+  story.report(id, 'built', { base: commit(tip), commit: commit(tip), result: { outcome: 'already-satisfied' } });
+  story.review(id);
+}
+
+test('a fixer that finds nothing to mend in production leaves the plan and the route open', () => {
+  const story = unhealthy();
+  findNothing(story, 'bad', 'A');
+  expect(offered(story, 'bad')).toEqual(expect.arrayContaining(['rollback', 'replan', 'reroute']));
+});
+
+test("a rollback closes the fixer's question, so no answer can turn a fix into a rollback", () => {
+  const story = unhealthy();
+  story.owner('bad', 'repair');
+  story.build('bad', 'B', 'needs-input');
+  story.approve('later', 'C');
+  story.land('later');
+  story.deploy('later', 'C');
+  story.owner('bad', 'rollback');
+  expect(story.send('owner', 'bad', 'answer', { text: 'Yes.' })).toBe('hasQuestion');
+});
+
+test('a diagnosis that cannot start today does not keep the rollback out of reach', () => {
+  const story = unhealthy();
+  story.policy.budget = { attempts: 1, tokens: null };
+  story.owner('bad', 'diagnose');
+  expect(story.primary('bad')).toBe('rollback');
+  expect(story.item('bad').detail.conversation.at(-1).text).toMatch(/No diagnosis was made: the daily budget/);
+});
+
+test("an objection that comes with someone else's push is raised once the push is reviewed", () => {
+  const story = proposed();
+  const seen = { status: 'open', ci: 'failed', ready: false, objection: 'Red.', head: commit('B'), base: commit('0') };
+  const poll = () =>
+    story.must('system', 'fix', 'pull-seen', { ...seen, ticket: story.snapshot('fix').context.pull.ticket });
+  poll();
+  story.owner('fix', 'review-again');
+  story.review('fix');
+  poll();
+  expect([story.item('fix').reason, story.primary('fix')]).toEqual(['checks-failed', 'repair']);
+});
+
+test('a merge that was rejected never ends as "no change was needed"', () => {
+  const story = proposed();
+  story.must('system', 'fix', 'merged', { number: 1, base: commit('0'), commit: commit('B'), sameTreeAs: null });
+  story.review('fix', 'rejected');
+  findNothing(story, 'fix', 'B');
+  expect(story.item('fix').reason).toBe('review-rejected');
+  expect(offered(story, 'fix')).toContain('review-again');
+  expect(offered(story, 'fix')).not.toContain('rollback');
+});
