@@ -42,9 +42,17 @@ function atMost(limit: (policy: Policy) => number, doing: string, is: (item: Wor
 const isWorking = ({ context }: WorkSnapshot): boolean => isAgent(liveAttempt(context)?.role ?? 'deploy');
 
 const isReleasing = ({ state, context }: WorkSnapshot): boolean =>
-  ['integrating', 'landing', 'deploying'].includes(state) ||
-  (state === 'verifying' && context.live === null && context.gate === null) ||
-  context.lane?.granted === true;
+  ['integrating', 'landing', 'deploying'].includes(state) || context.lane?.granted === true;
+
+/** Where merging deploys, there is no deploy of Pawl's for the lane to protect. */
+const verifiesInTheLane = ruleFor(work, {
+  name,
+  always: (step) =>
+    ordered(step, 'verify') &&
+    step.event.policy.release !== 'merge' &&
+    !step.after.context.lane?.granted &&
+    'A deploy is verified outside the lane.',
+});
 
 const allowances = ruleFor(work, {
   name,
@@ -166,6 +174,7 @@ export const limitRules = [
   ),
   atMost(({ slots, fixes }) => slots + fixes.slots, 'at work', isWorking),
   atMost(() => 1, 'in the release lane', isReleasing),
+  verifiesInTheLane,
   allowances,
   dailyBudget,
   accounts,

@@ -59,23 +59,26 @@ interface Hashes {
   readonly twin: Commit;
   /** What production ought to report: the commit that was built, or a later one that was found to contain it. */
   readonly expected: Commit;
+  /** Landing deployed, under the policy of the moment when production was asked. */
+  readonly orLater: boolean;
   readonly rollback: boolean;
 }
 
 const liveEqualsReviewed = ruleFor(work, {
   name: 'live-equals-reviewed',
-  memory: { landed: null, twin: null, expected: null, rollback: false } as Hashes,
-  remember({ landed, twin, expected, rollback }, step) {
+  memory: { landed: null, twin: null, expected: null, orLater: false, rollback: false } as Hashes,
+  remember({ landed, twin, expected, orLater, rollback }, step) {
     const { event } = step;
     const found = event.type === 'surveyed' && event.included ? event.live : null;
     return {
       landed: event.type === 'landed' || event.type === 'merged' ? event.commit : landed,
       twin: event.type === 'merged' ? event.sameTreeAs : event.type === 'landed' ? null : twin,
       expected: deployed(step) ?? found ?? (event.type === 'verified' ? null : expected),
+      orLater: ordered(step, 'verify') ? event.policy.release === 'merge' : orLater && event.type !== 'verified',
       rollback: rollingBack(rollback, step),
     };
   },
-  always(step, { landed, twin, expected, rollback }) {
+  always(step, { landed, twin, expected, orLater, rollback }) {
     const { event, before, after } = step;
     const built = deployed(step);
     const reviewed = after.context.approval?.commit;
@@ -86,7 +89,7 @@ const liveEqualsReviewed = ruleFor(work, {
     if (live === null || live === before.context.live) return null;
     const reported = event.type === 'verified' ? event.live : null;
     // Where landing deploys, Pawl builds nothing, and any commit that contains the landed one will do.
-    const contains = event.policy.release === 'merge' && event.type === 'verified' && event.included;
+    const contains = orLater && event.type === 'verified' && event.included;
     const one = !rollback && live.commit === reported && (contains || live.commit === expected);
     return !one && `${live.commit} is shown as deployed, but ${expected} was built and production reports ${reported}.`;
   },
@@ -100,7 +103,8 @@ const deployedNeedsEvidence = ruleFor(work, {
     if (approved && !(type === 'reviewed' && ['runner', 'system'].includes(actor)))
       return `${actor}'s ${type} approves.`;
     if (live && !(type === 'verified' && actor === 'system')) return `${actor}'s ${type} makes it deployed.`;
-    if (state === 'approved' && now.approval === null) return 'It is approved, with no approval.';
+    // A rollback waits there too, and deploys nothing of the item's.
+    if (state === 'approved' && now.approval === null && now.production.purpose !== 'rollback') return 'It is approved, with no approval.';
     return now.resolution?.kind === 'deployed' && now.live === null && 'It ended as deployed, with nothing live.';
   },
 });

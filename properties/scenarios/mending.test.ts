@@ -74,3 +74,11 @@ test('a merge that was rejected never ends as "no change was needed"', () => {
   expect(offered(story, 'fix')).toContain('review-again');
   expect(offered(story, 'fix')).not.toContain('rollback');
 });
+
+test('a repair that was split leaves production to the children', () => {
+  const story = unhealthy();
+  story.owner('bad', 'reroute');
+  story.report('bad', 'routed', { result: { decision: 'split', children: [{ key: 'a', title: 'a', after: [] }] } });
+  story.fail('bad.1', 'engine-down');
+  expect(story.send('owner', 'bad', 'rollback')).toBe('hasPrevious');
+});

@@ -1,6 +1,6 @@
 // Opening an item's pull request, and merging it. Each looks before it acts, so a repeat is harmless.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fetchTip, findTip, isOwn, receive, replaceTip } from '../../../adapters/git/index.ts';
+import { contains, fetchTip, findTip, isOwn, receive, replaceTip } from '../../../adapters/git/index.ts';
 import * as gh from '../../../adapters/github/index.ts';
 import type { Proposal, PullFact } from '../../../core/work/pull/protocol.ts';
 import type { ReleaseFact } from '../../../core/work/release.ts';
@@ -88,7 +88,7 @@ export async function merge(
   site: Site,
   order: Order,
   method: gh.MergeMethod,
-): Promise<PullFact<'merged' | 'merge-deferred'> | ReleaseFact<'branch-moved'>> {
+): Promise<PullFact<'merged' | 'merge-deferred'> | ReleaseFact<'landed' | 'branch-moved'>> {
   const { github, clone } = site;
   const { ticket, known, commit, base } = order;
   if (known === null) return { type: 'merge-deferred', ...(await publish(site, order)) };
@@ -104,7 +104,10 @@ export async function merge(
   if (isMergedInto(pull, clone.branch)) return mergeFact(clone, pull, commit);
   if (!gh.isOpenOn(pull, clone.branch) || pull.head.sha !== commit) return deferred;
   const { ready } = await gh.readStanding(github, pull);
-  if ((await fetchTip(clone)) !== base) return moved;
+  const tip = await fetchTip(clone);
+  // The commit itself was pushed to the branch, and GitHub has yet to notice. No rebase would change that.
+  if (await contains(clone, tip, commit)) return { type: 'landed', ticket, commit };
+  if (tip !== base) return moved;
   if (!ready || gh.needsRebase(pull)) return deferred;
   try {
     const merged = await gh.mergePull(github, pull.number, commit, method).catch(gh.ifRefused([409], null));

@@ -16,7 +16,7 @@ const recoveries: Recovery[] = [
   { on: 'retry', update: retry, ...again },
   { on: 'review-again', update: judgeNext, ...again },
   { on: 'answer', if: ['hasQuestion'], update: answer, to: 'queued' },
-  { on: 'repair', if: ['hasSalvage', 'noOpenChildren'], update: repair, ...again },
+  { on: 'repair', if: ['hasSalvage'], update: repair, ...again },
   { on: 'revise', if: ['builds', 'unlanded'], update: [passOn, revise], ...again },
   { on: 'replan', if: ['builds', 'unmonitored', 'leavesGatesAlone'], update: [startOver, next('planner')], ...again },
   { on: 'reroute', if: ['builds', 'unmonitored', 'leavesGatesAlone'], update: [startOver, next('operator')], ...again },
@@ -27,7 +27,9 @@ const recoveries: Recovery[] = [
   { on: 'retry-publish', if: ['isApproved', 'active', 'needsPull'], to: 'proposing' },
   { on: 'retry-publish', if: ['isApproved'], to: 'approved' },
   { on: 'retry-deploy', if: ['mergeReleases'], update: aimAtLanded, to: 'verifying' },
-  { on: 'retry-deploy', if: ['noOpenChildren'], update: purpose('release'), to: 'approved' },
+  { on: 'retry-deploy', if: ['isApproved'], update: purpose('release'), to: 'approved' },
+  // It was merged unreviewed while merging deployed it. Pawl's own deploy needs a review first.
+  { on: 'retry-deploy', update: judgeNext, ...again },
   { on: 'force-deploy', if: ['wasBehind'], update: purpose('forced'), to: 'approved' },
   {
     on: 'rollback',

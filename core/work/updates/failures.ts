@@ -82,7 +82,7 @@ export function escalate(work: Work, event: WorkEvent<'failed'>): Work {
 }
 
 export function exhaust(work: Work, event: WorkEvent<'failed'>): Work {
-  const detail = `Every profile has been tried. The last ended so: ${event.detail}`;
+  const detail = `The last one: ${event.detail}`;
   return failed(work, 'budget-exhausted', detail, { salvage: partialWork(event) });
 }
 

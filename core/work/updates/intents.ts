@@ -52,7 +52,8 @@ export function split(work: Work, event: WorkEvent<'routed'>): Work {
   const children = plans.map(({ key, title, description, after }): Child => {
     return { ...unstarted, id: idOf(key), key, title, description, after: after.map(idOf), excused: false };
   });
-  return { ...work, children };
+  // From here on production is its children's to change.
+  return { ...work, children, production: { ...work.production, previous: null } };
 }
 
 const childId = ({ id }: Work, index: number): string => `${id}.${index + 1}`;

@@ -187,22 +187,6 @@ export const releasingStories = [
     a: the reviewer approves => approved`,
   ),
   story(
-    'once its repair is split, the children mend production',
-    given({ release: 'deploy' }, ['a', 'a.1', 'a.2']),
-    unhealthy,
-    `
-    a: owner sends reroute => routing
-    a: a runner claims it
-    a: the operator splits it in two, one after the other
-    a.1: it fails to start
-    a: owner sends rollback => deploying
-    a: a runner claims it
-    a: the deploy succeeds
-    a: production reports => needs-attention unhealthy
-    a: owner sends repair => refused noOpenChildren
-    a: owner sends retry-deploy => refused noOpenChildren`,
-  ),
-  story(
     'a deploy that was cut short long ago keeps nothing',
     deploys,
     approved(),

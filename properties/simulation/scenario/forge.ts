@@ -43,6 +43,7 @@ export class Forge implements Part {
     const mergeable = pull.open && pull.head === commit && pull.objection === null;
     if (mergeable && base === this.#repository.tip && !this.#sim.fault('slow checks', 0.2)) this.#merge(pull);
     if (pull.merge) return this.#merged(pull, commit);
+    if (this.#repository.contains(this.#repository.tip, commit)) return { type: 'landed', ticket, commit };
     const moved = base !== this.#repository.tip && known.head === commit;
     return moved ? { type: 'branch-moved', ticket } : { type: 'merge-deferred', ...place };
   }
