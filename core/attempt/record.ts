@@ -133,10 +133,11 @@ function endsLiveAttempt(context: Attempts, event: Report): boolean {
     : claimed && event.type === reportOf[live.role];
 }
 
-/** An attempt that was stopped has a report to come; so may one that was taken for dead. */
+/** An attempt that was stopped has a report to come; so may one that was taken for dead, with a result or with its work. */
 function awaitsLateReport({ claimedAt, outcome, report, late }: Attempt, event: Report): boolean {
   if (claimedAt === null || outcome === null || late !== null) return false;
-  return report === null || (report.type === 'failed' && event.type !== 'failed');
+  if (report === null) return true;
+  return report.type === 'failed' && (event.type !== 'failed' || (report.commit === null && event.commit !== null));
 }
 
 function outcomeOf(report: Report): string {

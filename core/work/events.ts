@@ -57,7 +57,7 @@ const actions = {
   'force-deploy': { by: owner, label: 'Deploy over the last verified commit' },
   rollback: { by: owner, label: 'Roll back' },
   diagnose: { by: people, label: 'Diagnose' },
-  refine: { by: people, label: 'Refine into a plan' },
+  refine: { by: people, label: 'Refine with the planner' },
   edit: { by: owner, label: 'Edit', schema: wording },
   build: {
     by: owner,
@@ -70,7 +70,7 @@ const actions = {
     }),
   },
   replan: { by: owner, label: 'Plan again' },
-  reroute: { by: owner, label: 'Ask the operator again' },
+  reroute: { by: owner, label: 'Ask the operator' },
   replace: { by: owner, label: 'Replace the cancelled item', schema: wording },
   drop: { by: owner, label: 'Go on without it' },
   'create-intent': { by: owner, label: 'Create an intent from this', schema: wording },

@@ -214,7 +214,7 @@ const family = {
   mayStart: guard('A child starts by itself, when what it depends on is done.', ({ cued }) => cued),
   stoppedAtOperator: guard(
     'The operator is not what stopped it.',
-    ({ failure, children }) => failure!.role === 'operator' && children.length === 0,
+    (work) => work.failure!.role === 'operator' && work.children.length === 0 && !hasLanded(work),
   ),
   uncued: guard('It has been started before.', ({ cued }) => !cued),
   isParent: guard('The item has no children.', ({ children }) => children.length > 0),

@@ -104,7 +104,8 @@ const deployedNeedsEvidence = ruleFor(work, {
       return `${actor}'s ${type} approves.`;
     if (live && !(type === 'verified' && actor === 'system')) return `${actor}'s ${type} makes it deployed.`;
     // A rollback waits there too, and deploys nothing of the item's.
-    if (state === 'approved' && now.approval === null && now.production.purpose !== 'rollback') return 'It is approved, with no approval.';
+    if (state === 'approved' && now.approval === null && now.production.purpose !== 'rollback')
+      return 'It is approved, with no approval.';
     return now.resolution?.kind === 'deployed' && now.live === null && 'It ended as deployed, with nothing live.';
   },
 });

@@ -43,7 +43,9 @@ export const byPerson = ({ actor }: WorkEvent): boolean => actor === 'owner' || 
 /** Whether the owner's last word on the item's release was to roll back. */
 export function rollingBack(was: boolean, { event }: WorkStep): boolean {
   if (event.type === 'rollback') return event.actor === 'owner';
-  return was && !['retry-deploy', 'force-deploy', 'repair', 'revise', 'replan', 'reroute', 'submit'].includes(event.type);
+  return (
+    was && !['retry-deploy', 'force-deploy', 'repair', 'revise', 'replan', 'reroute', 'submit'].includes(event.type)
+  );
 }
 
 export const offered = ({ machine, snapshot, at, policy }: Standing): string[] =>

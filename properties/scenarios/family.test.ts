@@ -226,7 +226,9 @@ test('a child that was planned again asks to be started', () => {
   route(story, 'goal.1', { decision: 'direct' });
   story.fail('goal.1', 'timed-out');
   story.owner('goal.1', 'replan');
-  story.report('goal.1', 'drafted', { result: { outcome: 'planned', title: 'a', description: 'b', acceptance: ['b'] } });
+  story.report('goal.1', 'drafted', {
+    result: { outcome: 'planned', title: 'a', description: 'b', acceptance: ['b'] },
+  });
   expect([story.item('goal.1').display.attention, story.primary('goal.1')]).toEqual([true, 'start']);
 });
 

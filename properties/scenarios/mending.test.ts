@@ -82,3 +82,13 @@ test('a repair that was split leaves production to the children', () => {
   story.fail('bad.1', 'engine-down');
   expect(story.send('owner', 'bad', 'rollback')).toBe('hasPrevious');
 });
+
+test('work that comes back from an attempt that was taken for lost is shown with it', () => {
+  const story = new Story();
+  story.file('fix');
+  const attempt = story.claim('fix');
+  const stopped = { fault: 'interrupted', detail: '', resetsAt: null };
+  story.fail('fix', 'interrupted', { base: null, commit: null });
+  story.report('fix', 'failed', { ...stopped, commit: commit('A') }, attempt);
+  expect(story.item('fix')).toMatchObject({ reason: 'interrupted', attempts: [{ commit: commit('A') }] });
+});

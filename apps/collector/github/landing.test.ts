@@ -135,6 +135,13 @@ describe('with people at work on GitHub', () => {
     expect(pawl.launches(id)).toEqual(['builder', 'reviewer']);
   });
 
+  test('a head that is pushed straight to the branch has landed, before GitHub has noticed', async () => {
+    const { id, item } = await open();
+    hub.repo.git('update-ref', 'refs/heads/main', item.reviewedCommit);
+    await pawl.act(id, 'release');
+    expect(await pawl.until(id, 'resolved')).toMatchObject({ deployedCommit: item.reviewedCommit });
+  });
+
   test("a person's merge of any other tree is reviewed before it is deployed", async () => {
     const { id, number } = await open('reviewer#2: reject "Not with that"');
     const before = commitTo('main', 'other.txt');

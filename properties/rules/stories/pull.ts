@@ -145,6 +145,19 @@ export const pullStories = [
     a: production reports => resolved deployed`,
   ),
   story(
+    'Pawl deploys no unreviewed merge, even one that merging was to have deployed',
+    given({ release: 'merge' }),
+    proposed,
+    mergedUnreviewed,
+    `
+    a: a poll finds it merged => verifying
+    a: production reports => needs-attention revision-mismatch
+    a: owner has Pawl deploy it after all => reviewing
+    a: a runner claims it
+    a: the reviewer rejects
+    a: owner has Pawl deploy it after all => refused isWayOut`,
+  ),
+  story(
     'a push can set off the deploy too',
     project({ ...anything, policy: { release: 'merge' } }),
     approved(),

@@ -115,6 +115,7 @@ export const releasingStories = [
     desk: somebody else pushes
     a: owner sends release
     a: the rebase conflicts => needs-attention conflict
+    a: owner sends retry-deploy => refused isWayOut
     a: owner sends repair => dispatching fixer
     a: a runner claims it
     a: the writer changes the code

@@ -2,6 +2,7 @@
 // The forge's own commit has a hash of its own: `a1@0m` is what it made of `a1` on the branch's first commit.
 import type { Proposal as Event, Standing, World } from '../../../core/machine/check/index.ts';
 import type { Command } from '../../../core/machine/index.ts';
+import { defaultPolicy } from '../../../core/policy.ts';
 import type { Work } from '../../../core/work/index.ts';
 import type { Proposal } from '../../../core/work/pull/protocol.ts';
 import type { ReleaseOrders } from '../../../core/work/release.ts';
@@ -110,12 +111,20 @@ export function forge(given: Project): World<Outside> {
       ({ topic, says }) => (topic === 'always' || topics === 'all' || topics.includes(topic)) && !except.includes(says),
     );
 
+  const deployAgain = {
+    type: 'retry-deploy',
+    actor: 'owner',
+    policy: { ...defaultPolicy, ...policy, release: 'deploy' },
+  };
+  const switching: May[] =
+    policy?.release === 'merge' ? [may('merges', 'owner has Pawl deploy it after all', deployAgain)] : [];
+
   function happenings({ machine, snapshot }: Standing, outside: Outside): May[] {
     if (machine.name !== 'work') return [];
     const work = snapshot.context as Work;
     const ships: May = may('always', 'the tip goes live', undefined, { ...outside, live: tipOf(outside) });
     const shipping = policy?.release === 'merge' && outside.live !== tipOf(outside) ? [ships] : [];
-    return chosen([...polls(work, outside, landings), ...strays(work), ...shipping]);
+    return chosen([...polls(work, outside, landings), ...strays(work), ...shipping, ...switching]);
   }
 
   return {
