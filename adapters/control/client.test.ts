@@ -150,6 +150,16 @@ test('a signal or a close ends an open stream, and a closed client sends nothing
   await expect(client.get('/')).rejects.toThrow('the client is closed');
 });
 
+test('a connection that was refused a body is not used again', async () => {
+  const { client, old } = await moved();
+  const sockets = [];
+  old.handle = ({ socket }, response) => response.writeHead(sockets.push(socket) === 1 ? 413 : 200).end('{}');
+  await expect(client.post('/', 'x'.repeat(100_000))).rejects.toMatchObject({ status: 413 });
+  await client.get('/');
+  await client.get('/');
+  expect(sockets.map((socket) => sockets.indexOf(socket))).toEqual([0, 1, 1]);
+});
+
 test('a call that runs out of time says so', async () => {
   const { client, old } = await moved();
   old.handle = unfinished(200);

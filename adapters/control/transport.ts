@@ -21,9 +21,12 @@ export function openTransport(): Transport {
       if (closed) throw new Error('the client is closed');
       const agent = (agents[protocol] ??= new Agent(pooling));
       return new Promise((resolve, reject) => {
-        request(origin, { ...options, agent }, resolve)
-          .on('error', reject)
-          .end(body);
+        const sent = request(origin, { ...options, agent }, (response) => {
+          // A refusal can come before the body has been read, and the server then cuts the connection.
+          if (body !== null && response.statusCode! >= 300) sent.shouldKeepAlive = false;
+          resolve(response);
+        });
+        sent.on('error', reject).end(body);
       });
     },
     close() {
