@@ -13,13 +13,17 @@ import { interleave, lessIsBetter, milliseconds, type Result } from './measure.t
 
 const policy = { ...defaultPolicy, slots: 4, trust: { ...defaultPolicy.trust, 'release-production': 3 } };
 const tree = { base: 'a'.repeat(40), commit: 'b'.repeat(40) };
-const FAN_OUT = 10;
 
-function resultOf({ item, role }: Order, levels: number): object {
+interface Shape {
+  readonly fanOut: number;
+  readonly levels: number;
+}
+
+function resultOf({ item, role }: Order, { fanOut, levels }: Shape): object {
   if (role === 'builder') return { outcome: 'changed', summary: '' };
   if (role === 'reviewer') return { verdict: 'approved', commit: tree.commit, findings: [] };
   if (item.split('.').length === levels) return { decision: 'direct' };
-  const children = Array.from({ length: FAN_OUT }, (_, key) => ({
+  const children = Array.from({ length: fanOut }, (_, key) => ({
     key: String(key),
     title: 'Part',
     description: '',
@@ -28,22 +32,22 @@ function resultOf({ item, role }: Order, levels: number): object {
   return { decision: 'split', children };
 }
 
-function instantEdges(engine: () => Engine, levels: number): Hosted['handlers'] {
+function instantEdges(engine: () => Engine, shape: Shape): Hosted['handlers'] {
   const idle = Object.fromEntries(Object.keys(work.table.effects!).map((name) => [name, { run: () => null }]));
   async function launch(order: Order): Promise<WorkInput> {
     const { item, attempt, role } = order;
     await engine().send(work, item, { type: 'claim', attempt, runner: '', until: Date.now() }, { actor: 'runner' });
     const facts = { attempt, durationMs: 0, usage: null, thread: null, ...tree };
-    return { type: reportOf[role], ...facts, result: resultOf(order, levels) } as WorkInput;
+    return { type: reportOf[role], ...facts, result: resultOf(order, shape) } as WorkInput;
   }
   const echo = (type: string): Hosted['handlers'][string] => ({ run: (order: object) => ({ ...order, type }) });
   return { ...idle, launch: { run: launch }, integrate: echo('integrated'), push: echo('landed') };
 }
 
-async function millisecondsAnItem(levels: number): Promise<number> {
+async function millisecondsAnItem(shape: Shape): Promise<number> {
   const folder = mkdtempSync(join(tmpdir(), 'pawl-bench-'));
   const store = await openSqliteStore(join(folder, 'store.db'));
-  const machines = [{ machine: work, handlers: instantEdges(() => engine, levels), listing: listWork }, host(desk, {})];
+  const machines = [{ machine: work, handlers: instantEdges(() => engine, shape), listing: listWork }, host(desk, {})];
   const engine: Engine = await openEngine({ store, machines, policy: () => policy });
   try {
     const settled = new Promise<void>((resolve) =>
@@ -55,7 +59,7 @@ async function millisecondsAnItem(levels: number): Promise<number> {
       await engine.send(work, 'root', { type: 'start' }, { actor: 'owner' });
       await settled;
     });
-    const items = (FAN_OUT ** levels - 1) / (FAN_OUT - 1);
+    const items = (shape.fanOut ** shape.levels - 1) / (shape.fanOut - 1);
     assert.deepEqual(await store.counts(), [{ kind: 'intent', state: 'resolved', count: items }]);
     return took / items;
   } finally {
@@ -67,14 +71,18 @@ async function millisecondsAnItem(levels: number): Promise<number> {
 
 /** A ratio of 1 is growth that is exactly linear. */
 export async function familyResults(): Promise<Result[]> {
-  const [large, small] = await interleave([() => millisecondsAnItem(4), () => millisecondsAnItem(3)], 1);
+  const trials = [3, 4].map((levels) => () => millisecondsAnItem({ fanOut: 10, levels }));
+  const [hundred, thousand] = await interleave(trials, 3);
+  const tenThousand = await millisecondsAnItem({ fanOut: 22, levels: 4 });
+  const unit = 'ms an item';
   return [
+    lessIsBetter({ name: 'family', ours: thousand!, peer: hundred!, peerName: '111 items, not 1,111', unit }),
     lessIsBetter({
-      name: 'family',
-      ours: large!,
-      peer: small!,
-      peerName: 'A tree of 111 items, not 1,111',
-      unit: 'ms an item',
+      name: 'family-large',
+      ours: tenThousand,
+      peer: thousand!,
+      peerName: '1,111 items, not 11,155',
+      unit,
     }),
   ];
 }
