@@ -13,7 +13,7 @@ import { mayReportLate } from './runners.ts';
 
 const wordless = { detail: '', findings: [] };
 
-const withContext = <C>(part: Part, context: C): Part => ({
+export const withContext = <C>(part: Part, context: C): Part => ({
   ...part,
   snapshot: { state: part.snapshot.state, context },
 });

@@ -6,7 +6,7 @@ import { MINUTE_MS } from '../../../core/time.ts';
 import { ladder, LADDER, question } from '../../../core/trust/index.ts';
 import { work, type WorkInput } from '../../../core/work/index.ts';
 import type { Listen } from '../../../core/work/monitored/effects.ts';
-import { plainObservation } from '../../rules/worlds/monitoring.ts';
+import { plainObservation } from '../../rules/worlds/matters.ts';
 import type { Part, Simulation } from '../index.ts';
 
 const MONITOR = 'prom';
