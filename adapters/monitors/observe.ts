@@ -47,6 +47,9 @@ export const digest = (text: string | Uint8Array): string =>
 const fingerprintOf = (monitor: string, key: string): string =>
   `${monitor}.${/^(?:[\da-f]{16}|\d{1,12})$/.test(key) ? key : digest(key)}`;
 
+/** As a release, it is no IP address. */
+const FOUR_PART_VERSION = /^(?:[\w.-]{1,30}@)?\d{1,5}(?:\.\d{1,5}){3}$/;
+
 const cut = (text: string, length: number): string =>
   (text.length <= length ? text : `${text.slice(0, length - 1)}…`).toWellFormed();
 
@@ -61,9 +64,15 @@ export function observe(report: Report, lens: Lens): Sighting {
       return file === null ? [] : { ...frame, file };
     })
     .slice(0, 10)
-    .map(({ file, line, function: name }) => ({ file: label(file, 500), line, function: name && label(name, 200) }));
+    // A path is the repository's own, and must stay whole to be matched with what a release changed.
+    .map(({ file, line, function: name }) => ({
+      file: cut(oneLine(file), 500),
+      line,
+      function: name && label(name, 200),
+    }));
   const component = frames[0] && componentOf(frames[0].file, lens.components);
   const level = label(report.level, 50).toLowerCase();
+  const { release } = report;
 
   return {
     fingerprint: fingerprintOf(lens.monitor, report.key),
@@ -76,7 +85,7 @@ export function observe(report: Report, lens: Lens): Sighting {
       severity: severityOf(level, lens.severities),
       name: label(report.name, 200),
       message: cut(safe(report.message).trim(), 2_000),
-      release: report.release ? label(report.release, 200) : null,
+      release: release ? (FOUR_PART_VERSION.test(release) ? release : label(release, 200)) : null,
       user: report.user ? createHmac('sha256', lens.userKey).update(report.user).digest('hex').slice(0, 16) : null,
       frames,
       component: component ? cut(component, 200) : null,

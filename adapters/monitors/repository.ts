@@ -1,5 +1,6 @@
 // Finds, for a path that production printed, the file of the repository that it means.
 import type { RawFrame } from './report.ts';
+import { scrub } from './scrub.ts';
 
 export interface Repository {
   /** The file's path from the repository's root, or null if the frame lies outside. */
@@ -41,8 +42,8 @@ export function repositoryOf(files: readonly string[]): Repository {
   };
 }
 
-/** While the repository cannot be read, the monitor's word is taken. */
-export const unknownRepository: Repository = { locate: ({ file, own }) => (own ? plainPath(file) : null) };
+/** While the repository cannot be read, the monitor's word is taken, and is scrubbed like the rest of its words. */
+export const unknownRepository: Repository = { locate: ({ file, own }) => (own ? plainPath(scrub(file)) : null) };
 
 export type Components = Readonly<Record<string, readonly string[]>>;
 

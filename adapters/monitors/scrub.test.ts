@@ -44,6 +44,26 @@ test.each([
   ['from 203.0.113.9:443 and 2001:db8::7.', 'from [ip]:443 and [ip].'],
   ['card 4242 4242 4242 4242, DE89 3704 0044 0532 0130 00', 'card [card], [account]'],
   ['call +44 20 7946 0958 or (202) 555-0143, 078-05-1120', 'call [phone] or [phone], [person]'],
+  ['postgres://app:ab/cd+Q==@db/shop', 'postgres://[secret]@db/shop'],
+  [`{'password': ['x'], 'n': ['1']} token=b'y'`, `{'password': [secret], 'n': ['1']} token=[secret]`],
+  [
+    '[password] => x <wsse:Password>y</wsse:Password>',
+    '[password] => [secret] <wsse:Password>[secret]</wsse:Password>',
+  ],
+  [
+    'SECRET_KEY_BASE=x STRIPE_KEY=y passwordHash=z',
+    'SECRET_KEY_BASE=[secret] STRIPE_KEY=[secret] passwordHash=[secret]',
+  ],
+  ['curl -u ada:x /cb?code=y&page=2', 'curl -u [secret] /cb?code=[secret]&page=2'],
+  [`ALTER ROLE app PASSWORD 'x'; $2b$10$${tail}`, 'ALTER ROLE app PASSWORD [secret]; [secret]'],
+  ['%22password%22%3A%22x%22 bearer abc123def456', '%22password%22%3A[secret] bearer [secret]'],
+  [`ghp_\u200b${tail}`, '[secret]'],
+  ['Key (username)=(ada l) already exists', 'Key (username)=[person] already exists'],
+  [
+    '{"phone_number":"0171 234","shipping_address":"1 Main St"}',
+    '{"phone_number":[person],"shipping_address":[person]}',
+  ],
+  [String.raw`C:\\Users\\ada\\app.js`, String.raw`C:\\Users\\[person]\\app.js`],
   ['username=ada in /home/ada/app.js', 'username=[person] in /home/[person]/app.js'],
 ])('%j becomes %j', (text, clean) => {
   expect(scrub(text)).toBe(clean);
@@ -52,6 +72,8 @@ test.each([
 test.each([
   'at 12:30:45 on 2024-05-01, order 1714557600250 took 1.5 s',
   'std::vector in user@1000.service, release shop@1.4.0, on 127.0.0.1',
+  'at src/home/page.tsx:3 and /app/Controllers/Users/Show.php, for https://shop:8080/img/logo@2x.png',
+  'TokenExpiredError: jwt expired, token_count=5, cache_key=cart, pam_unix(sshd:auth): failure',
   'Unexpected token } in task-0123456789abcdefghijklmn',
   'commit 4242424242424242aa42424242424242aa424242 failed Basic validation',
 ])('what helps to find a bug stays: %s', (text) => {

@@ -28,11 +28,22 @@ export function hookOf(monitor: Monitor): Hook | null {
   return { ...monitor, secret, signingKey: monitor.signingKeyFile ? readSecret(monitor.signingKeyFile) : null };
 }
 
-/** The secrets that a monitor's text might repeat. */
-function secretsOf(monitor: Monitor): readonly string[] {
-  if (monitor.kind === 'probe') return readEnv(monitor).secrets;
+/** The secrets that a monitor's text might repeat: its own, and those that production was deployed with. */
+function secretsOf(config: Config, monitor: Monitor): readonly string[] {
   const hook = hookOf(monitor);
-  return hook === null ? [] : [hook.secret, (hook.kind === 'grafana' && hook.signingKey) || ''];
+  const own = monitor.kind === 'probe' ? readEnv(monitor).secrets : hook ? [hook.secret] : [];
+  return [...own, (hook?.kind === 'grafana' && hook.signingKey) || '', ...deployedSecrets(config)];
+}
+
+/** A short value or a plain word, such as `production`, is a setting, and masking it would garble every message. */
+function deployedSecrets({ deploy }: Config): readonly string[] {
+  try {
+    return deploy ? readEnv(deploy).secrets.filter((value) => !/^(?:.{0,7}|[a-z]{0,15})$/.test(value)) : [];
+  } catch (error) {
+    // A deploy reports this. It must not cost an alert.
+    if (error instanceof ConfigError) return [];
+    throw error;
+  }
 }
 
 export const isFollowed = (monitor: Monitor): monitor is JournalMonitor =>
@@ -63,7 +74,7 @@ function isScript(file: string): boolean {
 }
 
 export function lensOf(config: Config, monitor: Monitor, known: Pick<Lens, 'repository' | 'userKey'>): Lens {
-  const { text: redact } = redactor(secretsOf(monitor));
+  const { text: redact } = redactor(secretsOf(config, monitor));
   const { id, severities } = monitor;
   const probe = versionOf(config, monitor);
   return { ...known, monitor: id, severities, components: config.components, redact, probe, now: Date.now() };
