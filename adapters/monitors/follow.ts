@@ -1,7 +1,7 @@
 // Follows a journal. The cursor moves only past entries that are stored, so a restart repeats some and misses none.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readEntry, type Priority } from './journal.ts';
+import { journalFields, readEntry, type Priority } from './journal.ts';
 import type { Report } from './report.ts';
 
 /** Just after an entry or, until one has been seen, at a time. */
@@ -26,10 +26,11 @@ const MAX_ENTRY_CHARS = 1024 * 1024;
 /** Whether `journalctl` is saying that some of the journal, or all of it, is closed to it. */
 export const mayNotRead = (stderr: string): boolean => /not seeing messages|No journal files were/.test(stderr);
 
-/** Without `--all`, a field over 4 KiB, such as a stack trace, comes as null. */
+/** Without `--all`, a field over 4 KiB, such as a stack trace, comes as null. Unasked fields may hold a core dump. */
 const optionsOf = ({ units, from }: Following): string[] => [
   '--output=json',
   '--all',
+  `--output-fields=${journalFields.join()}`,
   '--follow',
   '--no-tail',
   'cursor' in from ? `--after-cursor=${from.cursor}` : `--since=@${Math.floor(from.since / 1000)}`,

@@ -32,6 +32,8 @@ const entry = z
 
 type Entry = z.output<typeof entry>;
 
+export const journalFields = Object.keys(entry.shape);
+
 const UNIT_FAILED = 'd9b373ed55a64feb8242e02dbe79a49c';
 const PROCESS_EXITED = '98e322203f7a4ed290d09fe03c09fe15';
 
