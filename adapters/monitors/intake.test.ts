@@ -1,10 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { observation } from '../../core/signal/observation.ts';
 import { observe, readProbe, receive, repositoryOf } from './index.ts';
-import { alert, entry, lines, notification, sentryEvent, sentryIssue, sign } from './testing/payloads.ts';
+import { alert, entry, lines, notification, sentryEvent, sentryIssue, sentryMetric, sign } from './testing/payloads.ts';
 
 const now = Date.parse('2024-05-02T00:00:00Z');
-const files = ['src/server.js', 'src/checkout/cart.js', 'cart.js', 'pay/charge.py', 'src/main/java/com/shop/Tax.java'];
+const files = [
+  'home/logo@3.app.js',
+  'src/server.js',
+  'src/checkout/cart.js',
+  'cart.js',
+  'pay/charge.py',
+  'src/main/java/com/shop/Tax.java',
+];
 const lens = { monitor: 'm', severities: {}, repository: repositoryOf(files), components: {}, redact: (text) => text };
 const seen = ({ reports }, own = {}) =>
   reports.map((report) => {
@@ -142,6 +149,13 @@ describe('Sentry', () => {
     );
   });
 
+  test("a file of the repository and a release's number are not taken for personal data", () => {
+    const stacktrace = { frames: [{ filename: '/srv/home/logo@3.app.js' }] };
+    expect(read('sentry', sentryEvent({ exception: null, stacktrace, release: 'shop@10.2.0.1' }))).toMatchObject([
+      { frames: [{ file: 'home/logo@3.app.js' }], release: 'shop@10.2.0.1' },
+    ]);
+  });
+
   test('an issue brings its totals, and what people do to it raises nothing', () => {
     expect(read('sentry', sentryIssue('unresolved'))).toMatchObject([
       { fingerprint: 'm.4711', severity: 4, tally: { count: 31, users: 4 } },
@@ -151,11 +165,9 @@ describe('Sentry', () => {
   });
 
   test('a metric alert fires and resolves', () => {
-    const metric_alert = { id: '9', date_started: '2024-05-01T10:00:00Z', alert_rule: { id: 3, name: 'Slow' } };
-    const [fired, ended] = ['critical', 'resolved'].flatMap((action) =>
-      read('sentry', { action, data: { metric_alert } }),
-    );
-    expect(fired).toMatchObject({ status: 'firing', severity: 4, name: 'Slow' });
+    const [fired, ended] = ['critical', 'resolved'].flatMap((action) => read('sentry', sentryMetric(action)));
+    const message = '900 ms in the last 10 minutes\nMeasure: p95(span.duration)\nProjects: shop';
+    expect(fired).toMatchObject({ status: 'raised', severity: 4, name: 'Slow', message });
     expect(ended).toMatchObject({ status: 'resolved', fingerprint: fired.fingerprint });
   });
 });

@@ -14,8 +14,8 @@ export interface Report {
   readonly key: string;
   /** The same each time that this occurrence is sent. */
   readonly occurrence: string;
-  /** An alert lasts, and is `firing` until it is `resolved`. An error only happens. */
-  readonly status: 'happened' | 'firing' | 'resolved';
+  /** An error only happens. An alert lasts until it is `resolved`: `firing` is said again and again, `raised` once. */
+  readonly status: 'happened' | 'firing' | 'raised' | 'resolved';
   /** Null where the monitor gives no time. */
   readonly happenedAt: number | null;
   readonly level: string;

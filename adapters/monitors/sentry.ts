@@ -46,7 +46,8 @@ const event = z.object({
 const metricAlert = z.object({
   id,
   date_started: instant,
-  alert_rule: z.object({ id, name: z.string() }),
+  projects: z.array(z.string()).nullish(),
+  alert_rule: z.object({ id, name: z.string(), aggregate: text, query: text, environment: text }),
 });
 
 const hook = z.object({
@@ -100,16 +101,24 @@ function fromEvent({ user, ...found }: z.output<typeof event>): Report {
   };
 }
 
+/** The action is `warning`, `critical` or `resolved`. Sentry sends each change once, and nothing in between. */
 function fromMetric(alert: z.output<typeof metricAlert>, action: string, description?: string | null): Report {
+  const { aggregate, query, environment, ...rule } = alert.alert_rule;
+  const watched = Object.entries({
+    Measure: aggregate,
+    Query: query,
+    Environment: environment,
+    Projects: alert.projects?.join(', '),
+  });
   return {
-    key: `rule-${alert.alert_rule.id}`,
+    key: `rule-${rule.id}`,
     // Passing from warning to critical is news, though Sentry keeps the id.
     occurrence: `${alert.id}-${action}`,
-    status: action === 'resolved' ? 'resolved' : 'firing',
+    status: action === 'resolved' ? 'resolved' : 'raised',
     happenedAt: alert.date_started,
     level: action,
-    name: alert.alert_rule.name,
-    message: paragraphs(description),
+    name: rule.name,
+    message: paragraphs(description, ...watched.map(([name, value]) => value && `${name}: ${value}`)),
   };
 }
 

@@ -64,6 +64,20 @@ export const sentryIssue = (action, fields = {}) => ({
   },
 });
 
+export const sentryMetric = (action, rule = '3') => ({
+  action,
+  data: {
+    description_text: '900 ms in the last 10 minutes',
+    metric_alert: {
+      id: '9',
+      date_started: '2024-05-01T10:00:00.000000Z',
+      date_closed: null,
+      projects: ['shop'],
+      alert_rule: { id: rule, name: 'Slow', aggregate: 'p95(span.duration)', query: '', environment: null },
+    },
+  },
+});
+
 export const entry = (fields = {}) => ({
   __CURSOR: 's=1;i=1',
   __REALTIME_TIMESTAMP: '1714557600250999',

@@ -65,7 +65,9 @@ export function openIntake(hub: Running, ledger: Ledger): Intake {
       { ...asMonitor, eventId },
     );
     if (!sent.ok) throw new Error(`${id} refused an occurrence. ${sent.message}`);
-    if (status === 'firing') await engine.send(signal, id, { type: 'still-firing' }, asMonitor);
+    // What is said only once says nothing when it is repeated: the alert may have cleared in between.
+    const once = status === 'raised' ? { eventId: `${eventId}:raised` } : {};
+    if (status !== 'happened') await engine.send(signal, id, { type: 'still-firing' }, { ...asMonitor, ...once });
     return !sent.repeat;
   }
 

@@ -3,7 +3,15 @@ import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { alert, entry, lines, notification, sentryEvent, sign } from '../../../adapters/monitors/testing/payloads.ts';
+import {
+  alert,
+  entry,
+  lines,
+  notification,
+  sentryEvent,
+  sentryMetric,
+  sign,
+} from '../../../adapters/monitors/testing/payloads.ts';
 import { credentialFor } from '../credentials.ts';
 import { bin, world } from '../testing/world.ts';
 
@@ -182,6 +190,34 @@ describe('one collector', () => {
     expect(await thrownIn('52', '/srv/shop/other.js')).toBeNull();
     expect(await thrownIn('53', '/srv/shop/till.js', 1_700_000_000)).toBeNull();
   });
+});
+
+test('an alert that has not cleared verifies no fix, however quiet its live monitor is', async () => {
+  const alive = { threshold: 1, health: ['true'], heartbeat: '1s' };
+  const monitors = { prom: hook('alertmanager', alive), sentry: hook('sentry', alive) };
+  const pawl = await world({ monitors, watch: { shortest: '300ms', longest: '10m' } }, { beside });
+  await deliver(pawl, 'prom', notification(alert()));
+  await deliver(pawl, 'sentry', sentryMetric('critical', 'lasting'));
+  for (const action of ['critical', 'resolved', 'critical']) await deliver(pawl, 'sentry', sentryMetric(action));
+
+  const signals = (await pawl.get('/items?kind=signal')).items.toReversed();
+  const outcomes = signals.map(async ({ signal: { incident } }) => {
+    await expect.poll(async () => (await pawl.request('GET', `/items/${incident}`)).status).toBe(200);
+    await pawl.act(incident, 'decide');
+    const { resolution, reason } = await pawl.until(incident, (item) => item.resolution ?? item.reason);
+    return resolution?.kind ?? reason;
+  });
+  expect(await Promise.all(outcomes)).toEqual(['unverified', 'regressed', 'verified']);
+});
+
+test('a secret that production was deployed with is masked, and a setting beside it is not', async () => {
+  const deploy = { argv: ['true'], revision: ['true'], envFile: './deploy.env' };
+  const pawl = await world(
+    { monitors: { logs: hook('journal') }, deploy },
+    { beside: { ...beside, 'deploy.env': 'STAGE=production\nPARTNER=Zq81-shapeless\n' } },
+  );
+  await deliver(pawl, 'logs', lines(entry({ MESSAGE: 'production refused Zq81-shapeless' })));
+  expect((await pawl.get('/triage')).signals[0].signal.latest[0].message).toBe('production refused ***');
 });
 
 test('a probe can be tried without being kept; kept, it runs on its schedule and the triage pass asks about it', async () => {

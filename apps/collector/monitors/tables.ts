@@ -1,4 +1,5 @@
 // The tables behind monitors and the ladder, with an adapter for each thing that they order.
+import type { Monitor } from '../../../adapters/config/index.ts';
 import { host, type Handler, type Store } from '../../../core/engine/index.ts';
 import type { Snapshot } from '../../../core/machine/index.ts';
 import { aliveSince, listSignal, liveness, signal, viewSignal } from '../../../core/signal/index.ts';
@@ -32,8 +33,14 @@ const contextOf = async <Context>(store: Store, id: string): Promise<Context | u
 
 /** Tells an incident how much of the quiet since its fix counts. Only the store can fail it, so it never gives up. */
 export function listening({ store, settings }: Edges): Handler<Listen, WorkInput<'listened'>> {
+  const monitorOf = (name: string): Monitor | undefined => settings.current().monitors.find(({ id }) => id === name);
+
+  /** Sentry never repeats an alert, so one that it has not cleared is firing now. */
+  const lastFiring = ({ monitor, firingAt }: Signal): number | null =>
+    firingAt !== null && monitorOf(monitor)?.kind === 'sentry' ? Date.now() : firingAt;
+
   async function aliveMs(name: string, since: number): Promise<number | null> {
-    const configured = settings.current().monitors.find(({ id }) => id === name);
+    const configured = monitorOf(name);
     if (configured === undefined || patienceOf(configured) === null) return null;
     return aliveSince((await contextOf<Liveness>(store, livenessId(name))) ?? liveness.initial.context, since);
   }
@@ -44,11 +51,13 @@ export function listening({ store, settings }: Edges): Handler<Listen, WorkInput
       const monitors = [...new Set(signals.map((heard) => heard.monitor))];
       const alive = await Promise.all(monitors.map((name) => aliveMs(name, since)));
       const contexts = await Promise.all(signals.map(({ id }) => contextOf<Signal>(store, id)));
-      const firing = contexts.flatMap((context) => context?.firingAt ?? []);
+      const firing = contexts.flatMap((context) => (context && lastFiring(context)) ?? []);
+      // An alert that has gone quiet without clearing may only have been silenced.
+      const knowable = firing.length === 0 && alive.every((ms) => ms !== null);
       return {
         type: 'listened',
         ticket,
-        aliveMs: alive.every((ms) => ms !== null) ? Math.min(...alive) : null,
+        aliveMs: knowable ? Math.min(...alive) : null,
         firingAt: firing.length > 0 ? Math.max(...firing) : null,
       };
     },
