@@ -61,6 +61,7 @@ describe('the work is wrong, or unfinished', () => {
     await expect.poll(anchored).not.toContain(commits[1]);
     expect(anchored()).toContain(commits[0]);
     expect((await pawl.get('/desk')).slots.holders).toEqual([]);
+    expect(pawl.failures).toEqual([]);
   });
 });
 

@@ -12,10 +12,16 @@ function isInUse(folder: Folder): boolean {
   return hasRunner(folder) || (group !== null && isAlive(group));
 }
 
-/** The report that ends an item comes from a runner that has yet to exit. That is no failure, so it is given time. */
+const LOOK_EVERY_MS = 50;
+/** The order to stop is carried out beside this one, and may come just after it. */
+const AWAIT_STOP_MS = 1_000;
+const AWAIT_EXIT_MS = 20_000;
+
+/** A runner that has reported, or been told to stop, has yet to exit. That is no failure, so it is given time. */
 async function letRunnerLeave(folder: Folder, signal: AbortSignal | undefined): Promise<void> {
-  for (let tries = 0; tries < 200 && existsSync(folder.report) && hasRunner(folder); tries++) {
-    await sleep(50, null, { signal });
+  const patience = (): number => ([folder.report, folder.stop].some(existsSync) ? AWAIT_EXIT_MS : AWAIT_STOP_MS);
+  for (let waited = 0; isInUse(folder) && waited < patience(); waited += LOOK_EVERY_MS) {
+    await sleep(LOOK_EVERY_MS, null, { signal });
   }
 }
 
