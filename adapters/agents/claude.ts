@@ -1,14 +1,14 @@
 // Claude Code, run as `claude --print --output-format stream-json`.
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import * as z from 'zod';
-import type { Usage } from '../../core/attempt/index.ts';
+import type { AgentRole, Usage } from '../../core/attempt/index.ts';
 import type { Assignment, Plan, Transcript } from './agent.ts';
 import { clip, cutShort, failure, parseJson, validate } from './answer.ts';
 import { deniedAround, foldersOf, realPath } from './fence.ts';
-import { providerFailure, type Trouble, troubleIn } from './provider.ts';
+import { type Caller, failedStart, providerFailure, type Trouble, troubleIn } from './provider.ts';
 import { outputSchema, parseOutput } from './schema.ts';
 import { authorize } from './selection.ts';
+import { loginCommand, variablesFor } from './vendors.ts';
 
 /** Every shell command runs without asking, and only inside Claude Code's own sandbox. */
 const sandbox = {
@@ -33,10 +33,11 @@ function safe({ workspace, fence }: Assignment, home: string): string {
 export function claude(assignment: Assignment): Plan {
   const { role, selection, settings } = assignment;
   const home = authorize(assignment);
+  const selecting = variablesFor('claude', home);
   return {
     env: {
-      // Naming even the default folder makes Claude Code look elsewhere for its state and its macOS keychain entry.
-      ...(resolve(home) === join(homedir(), '.claude') ? { HOME: homedir() } : { CLAUDE_CONFIG_DIR: home }),
+      // The usual home is found through HOME, which the agent's own `env` must then not move.
+      ...(Object.keys(selecting).length > 0 ? selecting : { HOME: homedir() }),
       // Otherwise "@/any/path" in a brief, even in a monitor's text, would send that file to the model.
       CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
     },
@@ -62,7 +63,7 @@ export function claude(assignment: Assignment): Plan {
         ? ['--dangerously-skip-permissions']
         : ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash', '--settings', safe(assignment, home)]),
     ],
-    transcript: transcript(assignment),
+    transcript: transcript(role, { ...selection, login: loginCommand('claude', home) }),
   };
 }
 
@@ -125,7 +126,7 @@ function troubleOf(status: number | null | undefined, message: string): Trouble 
   return (status ?? 0) >= 500 ? 'outage' : troubleIn(message);
 }
 
-function transcript({ role, selection }: Assignment): Transcript {
+function transcript(role: AgentRole, caller: Caller): Transcript {
   /** The closing event, unless the conversation went on after it. */
   let final: Closing | null = null;
   /** The last failed request, unless the agent has got on since. */
@@ -174,24 +175,23 @@ function transcript({ role, selection }: Assignment): Transcript {
       return text === null ? '(an event too long to show)' : clip(text, 2_000);
     },
     answer(exit, stderr) {
-      const refused =
-        error && providerFailure(troubleOf(error.status, error.message), selection, error.message, resetsAt);
+      const refused = error && providerFailure(troubleOf(error.status, error.message), caller, error.message, resetsAt);
       if (exit.timedOut && refused) return refused;
       const stopped = cutShort(exit);
       if (stopped) return stopped;
       if (final === null) {
         return thread === null
-          ? failure('engine-down', `Claude Code exited with ${exit.code} before any work.`, stderr)
+          ? failedStart(caller, exit.code, stderr)
           : failure('interrupted', 'Claude Code stopped in the middle of its turn.', stderr);
       }
       const said = final.result ?? final.errors.join('\n');
       if (final.subtype === 'error_max_structured_output_retries') {
         return failure('invalid-result', 'The agent kept answering in the wrong form.', said);
       }
-      if (final.subtype.startsWith('error_max_')) return providerFailure('exhausted', selection, said, null);
+      if (final.subtype.startsWith('error_max_')) return providerFailure('exhausted', caller, said, null);
       // A failed login and a rate limit both close with the subtype `success`.
       if (final.is_error || final.subtype !== 'success') {
-        return providerFailure(troubleOf(final.api_error_status, said), selection, said, resetsAt);
+        return providerFailure(troubleOf(final.api_error_status, said), caller, said, resetsAt);
       }
       // It also closes with success when the stream was cut just after the answer.
       if (refused) return refused;

@@ -39,7 +39,7 @@ describe('streams recorded from the real CLI', () => {
     'stream-rate-limit': limited(now + 1_000),
     'http-401': down('Login failed'),
     'http-401-default-retries': down('Login failed'),
-    'missing-key': down('Login failed'),
+    'missing-key': down('Login missing'),
     'http-500': down('Outage'),
     'http-500-default-retries': down('Outage'),
     'work-then-500': down('Outage'),
@@ -105,4 +105,11 @@ test.each([
 test("a command's long output is cut in the log, and never inside a word that may be a secret", () => {
   const item = { type: 'command_execution', aggregated_output: `${'x'.repeat(7_990)} sk-0123456789abcdef` };
   expect(read('codex', [{ type: 'item.completed', item }]).log).toBe(`${'x'.repeat(7_990)} … (20 more characters)\n`);
+});
+
+test.each([
+  ['Not logged in. Run `codex login`.', 'Login missing'],
+  ['Your access token could not be refreshed. Please log out and sign in again.', 'Login failed'],
+])('a start that ends with "%s" says how to log that account in', (stderr, start) => {
+  expect(read('codex', '', { code: 1, stderr })).toMatchObject(down(`${start}.*CODEX_HOME=/accounts/work codex login`));
 });

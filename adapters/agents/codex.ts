@@ -1,13 +1,14 @@
 // The Codex CLI, run as `codex exec --json`.
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Usage } from '../../core/attempt/index.ts';
+import type { AgentRole, Usage } from '../../core/attempt/index.ts';
 import type { Assignment, Plan, Transcript } from './agent.ts';
 import { clip, cutShort, failure, parseJson, validate } from './answer.ts';
 import { deniedAround, foldersOf, realPath } from './fence.ts';
-import { providerFailure, resetIn, troubleIn } from './provider.ts';
+import { type Caller, failedStart, providerFailure, resetIn, troubleIn } from './provider.ts';
 import { outputSchema, parseOutput } from './schema.ts';
 import { authorize } from './selection.ts';
+import { loginCommand } from './vendors.ts';
 
 const set = (key: string, value: unknown): string[] => ['-c', `${key}=${JSON.stringify(value)}`];
 
@@ -64,7 +65,7 @@ export function codex(assignment: Assignment): Plan {
       '-',
     ],
     files: { [schemaFile]: JSON.stringify(outputSchema(role)) },
-    transcript: transcript(assignment),
+    transcript: transcript(role, { ...selection, login: loginCommand('codex', home) }),
   };
 }
 
@@ -95,7 +96,7 @@ const event = z.discriminatedUnion('type', [
 /** Items that may follow the final message without being further work. Codex closes its to-do list as a turn ends. */
 const asides = new Set(['reasoning', 'todo_list', 'error']);
 
-function transcript({ role, selection }: Assignment): Transcript {
+function transcript(role: AgentRole, caller: Caller): Transcript {
   let turn: 'none' | 'open' | 'completed' | 'failed' = 'none';
   /** The last message, unless something came after it. */
   let message: string | null = null;
@@ -149,11 +150,11 @@ function transcript({ role, selection }: Assignment): Transcript {
     answer(exit, stderr) {
       // Codex waits for the network without end, so an outage can look like slow work.
       if (error !== null && (turn === 'failed' || (turn === 'open' && !exit.signal) || exit.timedOut)) {
-        return providerFailure(troubleIn(error), selection, error, resetIn(error, exit.at));
+        return providerFailure(troubleIn(error), caller, error, resetIn(error, exit.at));
       }
       const stopped = cutShort(exit);
       if (stopped) return stopped;
-      if (turn === 'none') return failure('engine-down', `Codex exited with ${exit.code} before any work.`, stderr);
+      if (turn === 'none') return failedStart(caller, exit.code, stderr);
       // It answers SIGTERM and SIGINT with exit 1 and no closing event.
       if (turn === 'open') return failure('interrupted', 'Codex stopped in the middle of its turn.', stderr);
       if (exit.code !== 0) return failure('invalid-result', `Codex exited with ${exit.code} after its turn.`, stderr);

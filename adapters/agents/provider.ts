@@ -3,10 +3,17 @@ import type { Selection } from '../../core/attempt/index.ts';
 import type { Failure } from './agent.ts';
 import { failure } from './answer.ts';
 
-export type Trouble = 'rate-limit' | 'login' | 'exhausted' | 'outage' | 'other';
+export type Trouble = 'rate-limit' | 'no-login' | 'login' | 'exhausted' | 'outage' | 'other';
+
+/** Whose attempt it is, and the command that logs that account in. */
+export type Caller = Pick<Selection, 'cli' | 'account'> & { readonly login: string };
 
 const signs: readonly (readonly [Trouble, RegExp])[] = [
-  ['login', /status:? 40[13]\b|unauthorized|missing environment variable|(?:log|sign) ?in again|not logged in/i],
+  ['no-login', /not logged in|missing (?:environment variable|bearer)/i],
+  [
+    'login',
+    /status:? 40[13]\b|unauthorized|(?:log|sign) ?in again|run \/login|invalid api key|failed to authenticate/i,
+  ],
   ['rate-limit', /too many requests|rate limit|usage limit|quota exceeded|out of credits|credit balance|spend cap/i],
   ['exhausted', /context window|prompt is too long|max_output_tokens|output token maximum/i],
   ['outage', /status:? 5\d\d\b|high demand|at capacity|overloaded|stream disconnected|connect|network|timed out/i],
@@ -16,22 +23,34 @@ export const troubleIn = (message: string): Trouble => signs.find(([, sign]) => 
 
 export function providerFailure(
   trouble: Trouble,
-  { cli, account }: Selection,
+  { cli, account, login }: Caller,
   message: string,
   resetsAt: number | null,
 ): Failure {
+  const whose = `account ${account} of ${cli}`;
+  const down = (sentence: string): Failure => failure('engine-down', sentence, message);
   switch (trouble) {
     case 'rate-limit':
-      return failure('rate-limited', `The account ${account} of ${cli} is rate-limited.`, message, resetsAt);
+      return failure('rate-limited', `The ${whose} is rate-limited.`, message, resetsAt);
+    case 'no-login':
+      return down(`Login missing: the ${whose} has none. Run \`${login}\`, then retry.`);
     case 'login':
-      return failure('engine-down', `Login failed: log in to the account ${account} of ${cli}, then retry.`, message);
+      return down(`Login failed: the ${whose} was refused, and may have expired. Run \`${login}\`, then retry.`);
     case 'exhausted':
       return failure('limit-reached', 'The agent ran out of turns or tokens.', message);
     case 'outage':
-      return failure('engine-down', `Outage: the provider of ${cli} is down or cannot be reached.`, message);
+      return down(`Outage: the provider of ${cli} is down or cannot be reached. Check the network, and retry later.`);
     case 'other':
-      return failure('engine-down', `The agent ${cli} failed.`, message);
+      return down(`The agent ${cli} failed.`);
   }
+}
+
+/** A CLI that ends before its first turn has only its standard error to say why. */
+export function failedStart(caller: Caller, code: number | null, stderr: string): Failure {
+  const trouble = troubleIn(stderr);
+  if (trouble === 'no-login' || trouble === 'login') return providerFailure(trouble, caller, stderr, null);
+  const sentence = `The agent ${caller.cli} exited with ${code} before any work. \`pawl doctor\` tests how it is set up.`;
+  return failure('engine-down', sentence, stderr);
 }
 
 const unitMs: Readonly<Record<string, number>> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 };

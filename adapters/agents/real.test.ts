@@ -163,7 +163,12 @@ for (const [kind, cli] of Object.entries(clis)) {
     });
 
     test.each([
-      ['a refused login', { status: 401 }, 'engine-down', /^Login failed/],
+      [
+        'a refused login',
+        { status: 401 },
+        'engine-down',
+        new RegExp(`^Login failed.*Run .\\w+=/\\S+/work ${kind} .*login`),
+      ],
       ['an outage', { status: 500 }, 'engine-down', /^Outage/],
       ['a stream cut after a valid answer', { ...done, cut: true }, 'engine-down', /^Outage/],
       ['a full context', cli.tooLong, 'limit-reached', /tokens/],
@@ -184,6 +189,13 @@ for (const [kind, cli] of Object.entries(clis)) {
           const { ending } = await run(kind, home, [{ run: 'touch ../outside' }, done], { unsafe });
           expect([ending.ok, existsSync(join(root, 'outside'))]).toEqual([true, unsafe]);
         }
+      });
+
+    if (kind === 'claude')
+      test('tells a missing login from a refused one', async () => {
+        const { root, run } = setUp();
+        const { ending } = await run(kind, claudeAccount(join(root, 'work'), null), [done]);
+        expect(ending).toMatchObject({ fault: 'engine-down', detail: expect.stringMatching(/^Login missing/) });
       });
 
     if (kind === 'claude')

@@ -1,5 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { shellWord } from '../../core/shell.ts';
+
+export { shellWord };
 
 /** The flags that every command takes. */
 export interface Globals {
@@ -15,6 +18,3 @@ export function globalsOf(command: Command): Globals {
   const flagged = command.getOptionValueSourceWithGlobals('config') === 'cli';
   return { config: resolve(config), json, pawl: flagged ? `pawl --config ${shellWord(config)}` : 'pawl' };
 }
-
-export const shellWord = (word: string): string =>
-  /^[\w./:@=+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { resolvePath } from '../../adapters/config/locate.ts';
+import { variablesFor, vendors, type Vendor } from '../../adapters/agents/vendors.ts';
 
 function isExecutable(file: string): boolean {
   try {
@@ -17,31 +17,6 @@ export function isInstalled(program: string, path = process.env['PATH'] ?? ''): 
   const candidates = program.includes('/') ? [program] : path.split(delimiter).map((folder) => join(folder, program));
   return candidates.some(isExecutable);
 }
-
-export const vendors = {
-  codex: {
-    homeVariable: 'CODEX_HOME',
-    usualHome: '~/.codex',
-    credentials: 'auth.json',
-    status: ['login', 'status'],
-    login: 'codex login',
-    install: 'npm install -g @openai/codex',
-  },
-  claude: {
-    homeVariable: 'CLAUDE_CONFIG_DIR',
-    usualHome: '~/.claude',
-    credentials: '.credentials.json',
-    status: ['auth', 'status'],
-    login: 'claude auth login',
-    install: 'npm install -g @anthropic-ai/claude-code',
-  },
-} as const;
-
-export type Vendor = keyof typeof vendors;
-
-/** Naming even its usual home would make Claude Code look under another name in the keychain. */
-export const variablesFor = (vendor: Vendor, home: string): Record<string, string> =>
-  home === resolvePath('.', vendors[vendor].usualHome) ? {} : { [vendors[vendor].homeVariable]: home };
 
 /** A login kept in the system's keychain leaves no file, so then the CLI is asked. That calls no model. */
 export function isLoggedIn(

@@ -72,7 +72,7 @@ test.skipIf(skip)(
 
     const explain = async (status) =>
       (await pawl.until(await pawl.file(`The provider answers ${status}.`), 'engine-down')).display.explanation;
-    expect(await explain(401)).toContain('Login failed: log in to the account work of codex');
+    expect(await explain(401)).toMatch(/Login failed: the account work of codex .*CODEX_HOME=\S+ codex login/);
     expect(await explain(500)).toContain('Outage: the provider of codex is down');
   },
 );

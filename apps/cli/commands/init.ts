@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
+import { vendors } from '../../../adapters/agents/vendors.ts';
 import { loadConfig, parseConfig } from '../../../adapters/config/index.ts';
 import { resolvePath } from '../../../adapters/config/locate.ts';
 import { badUsage } from '../failure.ts';
@@ -13,7 +14,6 @@ import { commandsFor, locate, repositoryAt } from '../init/project.ts';
 import { landingFor } from '../init/protection.ts';
 import { configText, type Proposal } from '../init/template.ts';
 import { writeUnit } from '../init/unit.ts';
-import { vendors } from '../installed.ts';
 import { clean, report } from '../terminal.ts';
 
 interface Flags {

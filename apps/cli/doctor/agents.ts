@@ -1,3 +1,4 @@
+import { loginCommand, vendors } from '../../../adapters/agents/vendors.ts';
 import {
   accountExists,
   isPostgres,
@@ -8,7 +9,7 @@ import {
   type Config,
 } from '../../../adapters/config/index.ts';
 import { shellWord } from '../globals.ts';
-import { isLoggedIn, requireProgram, variablesFor, vendors, type Vendor } from '../installed.ts';
+import { isLoggedIn, requireProgram } from '../installed.ts';
 import type { Check, Edge } from './check.ts';
 
 const program = (agent: Agent): Check => ({
@@ -20,17 +21,12 @@ const program = (agent: Agent): Check => ({
   run: () => requireProgram(agent.argv, readEnv(agent).env),
 });
 
-function loginCommand(vendor: Vendor, home: string): string {
-  const variables = Object.keys(variablesFor(vendor, home)).map((name) => `${name}=${shellWord(home)} `);
-  return `mkdir -p ${shellWord(home)} && ${variables.join('')}${vendors[vendor].login}`;
-}
-
 const login = ({ store }: Config, { id, kind, argv }: Agent, account: Account): Check => ({
   name: `account ${id}/${account.id}`,
   mend:
     kind === 'command'
       ? `Create that folder, or correct \`agents.${id}.accounts\`.`
-      : `Log in: ${loginCommand(kind, account.home)}`,
+      : `Log in: mkdir -p ${shellWord(account.home)} && ${loginCommand(kind, account.home)}`,
   run() {
     if (!accountExists(account) && isPostgres(store)) {
       const detail = `${account.home} is not a folder, so only another seat can run this account.`;

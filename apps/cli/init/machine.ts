@@ -1,7 +1,8 @@
 // What `init` takes from this machine: agents with their logins, and a port.
 import { createServer } from 'node:net';
 import { resolvePath, tagOf } from '../../../adapters/config/locate.ts';
-import { isInstalled, isLoggedIn, vendors, type Vendor } from '../installed.ts';
+import { vendors, type Vendor } from '../../../adapters/agents/vendors.ts';
+import { isInstalled, isLoggedIn } from '../installed.ts';
 
 export interface FoundAgent {
   readonly kind: Vendor;

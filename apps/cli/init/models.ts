@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readText } from '../../../adapters/config/locate.ts';
-import type { Vendor } from '../installed.ts';
+import type { Vendor } from '../../../adapters/agents/vendors.ts';
 
 export type Models = ReadonlyMap<string, readonly string[]>;
 
