@@ -1,6 +1,7 @@
 // One repository on GitHub, through Octokit. A read gives the whole answer or throws: never a part of one.
 import { request } from '@octokit/request';
 import * as z from 'zod';
+import { GitHubError, restraint, type RequestError } from './refusals.ts';
 
 export interface Access {
   /** The root of the REST API. */
@@ -10,28 +11,6 @@ export interface Access {
   /** Asked at every request, so that a replaced token counts at once. Null reads what anyone may. */
   token(): string | null;
 }
-
-type Trouble = 'unauthorized' | 'rate-limited' | 'outage' | 'refused';
-
-export class GitHubError extends Error {
-  override readonly name = 'GitHubError';
-  readonly trouble: Trouble;
-  readonly status: number | null;
-
-  constructor(trouble: Trouble, message: string, status: number | null = null) {
-    super(message);
-    this.trouble = trouble;
-    this.status = status;
-  }
-}
-
-/** For `catch`: a refusal with one of these statuses is an answer. */
-export const ifRefused =
-  <T>(statuses: readonly number[], answer: T) =>
-  (error: unknown): T => {
-    if (error instanceof GitHubError && error.trouble === 'refused' && statuses.includes(error.status!)) return answer;
-    throw error;
-  };
 
 type Parameters = Readonly<Record<string, unknown>>;
 
@@ -50,37 +29,12 @@ interface Reply<T = unknown> {
   readonly next: string | undefined;
 }
 
-type Headers = Readonly<Record<string, string | undefined>>;
-type RequestError = Error & { readonly response?: { readonly status: number; readonly headers: Headers } };
-
 /** Later versions drop `merge_commit_sha`. */
 const API_VERSION = '2022-11-28';
 const TIMEOUT_MS = 30_000;
 const PER_PAGE = 100;
 const MAX_PAGES = 100;
 const MAX_REMEMBERED = 2_000;
-/** What GitHub asks for when a secondary limit names no time. */
-const DEFAULT_WAIT_MS = 60_000;
-
-/** When to ask again, if this refusal is a rate limit. */
-function limitedUntil({ message, response }: RequestError): number | null {
-  if (response?.status !== 403 && response?.status !== 429) return null;
-  const { 'retry-after': after, 'x-ratelimit-remaining': left, 'x-ratelimit-reset': reset } = response.headers;
-  if (Number(after) > 0) return Date.now() + Number(after) * 1000;
-  if (left === '0' && Number(reset) > 0) return Number(reset) * 1000;
-  return response.status === 429 || /rate limit/i.test(message) ? Date.now() + DEFAULT_WAIT_MS : null;
-}
-
-function explain({ message, response }: RequestError, what: string): GitHubError {
-  const status = response?.status ?? null;
-  const said = message.slice(0, 1_000);
-  if (status === 401) {
-    return new GitHubError('unauthorized', `GitHub does not accept the token, which may have expired: ${said}`, status);
-  }
-  if (status !== null && status < 500) return new GitHubError('refused', `GitHub refused ${what}: ${said}`, status);
-  // The body of a 5xx is often a whole page of HTML.
-  return new GitHubError('outage', `GitHub is not answering: ${status === null ? said : `HTTP ${status}`}`, status);
-}
 
 /** What is remembered, and a rate limit, are shared by every client that the result makes. */
 export function connect({ api, repo: fullName, token }: Access): (signal: AbortSignal) => GitHub {
@@ -88,16 +42,12 @@ export function connect({ api, repo: fullName, token }: Access): (signal: AbortS
   const baseUrl = api.replace(/\/+$/, '');
   /** By URL, least recently used first. An answer that has not changed costs nothing of the rate limit. */
   const remembered = new Map<string, Reply>();
-  let quietUntil = 0;
-
-  const limited = (): GitHubError =>
-    new GitHubError('rate-limited', `GitHub's rate limit is used up until ${new Date(quietUntil).toISOString()}.`);
+  const held = restraint();
 
   const endpoint = (method: string, path: string, parameters: Parameters): { url: string; body?: unknown } =>
     request.endpoint(`${method} /repos/{owner}/{repo}${path}`, { baseUrl, owner, repo, ...parameters });
 
-  function headersFor(known: Reply | undefined): Record<string, string> {
-    const secret = token();
+  function headersFor(secret: string | null, known: Reply | undefined): Record<string, string> {
     // A header that cannot be sent is quoted in the error.
     if (secret !== null && !/^[!-~]+$/.test(secret)) {
       throw new GitHubError('unauthorized', 'The GitHub token file must hold one token and nothing else.');
@@ -113,23 +63,23 @@ export function connect({ api, repo: fullName, token }: Access): (signal: AbortS
 
   return (signal) => {
     async function call<T>(method: string, url: string, data: unknown, shape: z.ZodType<T>): Promise<Reply<T>> {
-      if (Date.now() < quietUntil) throw limited();
+      const secret = token();
+      held.check(secret);
       const known = method === 'GET' ? (remembered.get(url) as Reply<T> | undefined) : undefined;
       const what = `${method} ${new URL(url).pathname}`;
       const patience = { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) };
-      const options = { headers: headersFor(known), request: patience, ...(data !== undefined && { data }) };
+      const options = { headers: headersFor(secret, known), request: patience, ...(data !== undefined && { data }) };
       let response;
       try {
         response = await request(`${method} ${url}`, options);
       } catch (thrown) {
         signal.throwIfAborted();
         const error = thrown as RequestError;
-        if (known && error.response?.status === 304) return known;
-        const until = limitedUntil(error);
-        if (until === null) throw explain(error, what);
-        quietUntil = until;
-        throw limited();
+        if (!known || error.response?.status !== 304) throw held.refused(error, secret, what);
+        held.answered();
+        return known;
       }
+      held.answered();
       // Octokit gives a body that was cut short as text.
       const parsed = shape.safeParse(response.data);
       if (!parsed.success) throw new GitHubError('outage', `GitHub's answer to ${what} was incomplete.`);

@@ -2,8 +2,8 @@ import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { git, project } from '../git/testing/project.ts';
 import { commentOnce, connect, labelledIssues, mergePull, openPull, quoted, readPull } from './index.ts';
 import { readProtection, readStanding } from './index.ts';
-import { operation } from './testing/description.ts';
-import { gitHub } from './testing/server.ts';
+import { common, operation } from './testing/description.ts';
+import { gitHub, refusal } from './testing/server.ts';
 
 const endings = [];
 let hub, github, head, token;
@@ -40,6 +40,9 @@ test('the description turns away what GitHub would not take or give', () => {
   expect(() => merge.reply(200, { merged: 'yes' })).toThrow('must be boolean');
   expect(() => merge.reply(200, { commit: head })).toThrow('not a field');
   expect(() => merge.reply(201, {})).toThrow('never answers');
+  expect(() => common({ status: 304, body: {} })).toThrow('A 304');
+  expect(() => common({ status: 401, body: { error: 'Bad credentials' } })).toThrow('not a field');
+  expect(() => refusal(403, 'Slow down.', { 'x-ratelimit-reset': 'soon' })).toThrow('must be integer');
 });
 
 test('a list is read to its last page, and again only where it has changed', async () => {
@@ -75,24 +78,43 @@ test('the token does not follow a link to another server', async () => {
   await expect(numbers()).rejects.toThrow('The next page is not at');
 });
 
+// The forms are those of GitHub's pages "Best practices for using the REST API" and "Authenticating to the REST API".
+const hourly = (skew = 0) => ({
+  date: new Date(Date.now() + skew).toUTCString(),
+  'x-ratelimit-limit': '5000',
+  'x-ratelimit-remaining': '0',
+  'x-ratelimit-reset': `${Math.floor((Date.now() + skew) / 1000) + 600}`,
+});
+const secondary = 'You have exceeded a secondary rate limit.';
+
 test.each([
-  [
-    'the hourly limit',
-    403,
-    () => ({ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': Math.floor(Date.now() / 1000) + 600 }),
-    600,
-  ],
-  ['a secondary limit', 429, () => ({ 'retry-after': '30' }), 30],
-  ['a secondary limit that names no time', 403, () => ({}), 60],
-])('after %s nothing is asked until it ends', async (_, status, headers, seconds) => {
+  ['the hourly limit', () => refusal(403, 'API rate limit exceeded', hourly()), [600]],
+  ['the same by a slower clock', () => refusal(429, 'API rate limit exceeded', hourly(-3_600_000)), [600]],
+  ['a secondary limit', () => refusal(429, secondary, { 'retry-after': '30' }), [30]],
+  ['both limits', () => refusal(403, secondary, { ...hourly(), 'retry-after': '30' }), [600]],
+  ['a limit that names no time', () => refusal(403, secondary, { 'x-ratelimit-remaining': '9' }), [60, 120, 240]],
+  ['a lock-out', () => refusal(403, 'Maximum number of login attempts exceeded.'), [60]],
+  ['a refused token', () => refusal(401, 'Bad credentials'), [60, 120]],
+])('after %s nothing is asked until it is time', async (_, fault, waits) => {
   vi.useFakeTimers({ toFake: ['Date'] });
-  hub.interfere = () => ({ status, headers: headers(), body: { message: 'You have exceeded a rate limit.' } });
-  await expect(numbers()).rejects.toMatchObject({ trouble: 'rate-limited' });
+  hub.interfere = fault;
+  const trouble = fault().status === 401 ? 'unauthorized' : 'rate-limited';
+  for (const [index, seconds] of waits.entries()) {
+    for (const pause of [seconds - 1, 1]) {
+      await expect(numbers()).rejects.toMatchObject({ trouble });
+      expect(hub.log).toHaveLength(index + 1);
+      vi.advanceTimersByTime(pause * 1000);
+    }
+  }
   hub.interfere = null;
-  vi.advanceTimersByTime((seconds - 2) * 1000);
-  await expect(numbers()).rejects.toThrow('used up until');
-  expect(hub.log).toHaveLength(1);
-  vi.advanceTimersByTime(2_000);
+  expect(await numbers()).toEqual([]);
+});
+
+test('a permission that the token lacks is named, and holds up nothing else', async () => {
+  const needed = { 'x-accepted-github-permissions': 'issues=read', 'x-ratelimit-remaining': '9' };
+  hub.interfere = () => refusal(403, 'Resource not accessible by personal access token', needed);
+  await expect(numbers()).rejects.toThrow('needs the permission issues=read');
+  hub.interfere = null;
   expect(await numbers()).toEqual([]);
 });
 
@@ -100,6 +122,8 @@ test.each(['expired', 'one\nand another'])('a bad token is named as the cause, a
   token = bad.replaceAll(/\w+/g, 'secret-$&');
   const error = await numbers().catch((thrown) => thrown);
   expect([error.trouble, error.message]).toEqual(['unauthorized', expect.not.stringContaining('secret')]);
+  token = hub.token;
+  expect(await numbers()).toEqual([]);
 });
 
 test('required checks count, from protection and from rulesets, and no others', async () => {

@@ -1,7 +1,8 @@
-export { connect, GitHubError, ifRefused, type Access, type GitHub } from './client.ts';
+export { connect, type Access, type GitHub } from './client.ts';
 export { commentOnce, labelledIssues, type Issue } from './issues.ts';
 export { quoted } from './markdown.ts';
 export { readProtection, type Protection } from './protection.ts';
 export * from './pulls.ts';
+export { GitHubError, ifRefused } from './refusals.ts';
 export { readRights } from './rights.ts';
 export * from './standing.ts';

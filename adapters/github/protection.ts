@@ -1,6 +1,7 @@
 // What a branch demands, by classic protection and by rulesets. Both can be read without being an administrator.
 import * as z from 'zod';
-import { ifRefused, type GitHub } from './client.ts';
+import type { GitHub } from './client.ts';
+import { ifRefused } from './refusals.ts';
 
 export interface RequiredCheck {
   readonly name: string;

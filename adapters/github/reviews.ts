@@ -1,6 +1,7 @@
 // Who is asking for changes. On a public repository anyone can, so only those with write access count.
 import * as z from 'zod';
-import { ifRefused, type GitHub } from './client.ts';
+import type { GitHub } from './client.ts';
+import { ifRefused } from './refusals.ts';
 
 const review = z.object({
   id: z.number(),

@@ -52,6 +52,21 @@ function insist(ajv, schema, value, what) {
   if (!ajv.validate(schema, value)) throw new Error(`${what}: ${ajv.errorsText()}`);
 }
 
+/**
+ * Holds a reply that any operation can give to the description's shared parts: `Not modified`, the basic error, and
+ * the rate-limit headers, which it spells with one more dash than they are sent with.
+ */
+export function common({ status, headers = {}, body }) {
+  const { responses, headers: described } = description.components;
+  const name = { 304: 'not_modified', 401: 'requires_authentication', 403: 'forbidden', 429: 'forbidden' }[status];
+  const schema = inline(responses[name]).content?.['application/json'].schema;
+  if (schema || body !== undefined) insist(exact, schema ?? false, schema && complete(schema, body), `A ${status}`);
+  for (const [header, value] of Object.entries(headers).filter(([key]) => key.startsWith('x-ratelimit-'))) {
+    insist(fromText, described[header.replace('ratelimit', 'rate-limit')]?.schema ?? false, value, header);
+  }
+  return { status, headers, body };
+}
+
 const operations = new Map();
 
 /** For a route such as `GET /repos/{owner}/{repo}`. Both methods throw where the description is not met. */

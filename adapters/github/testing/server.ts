@@ -1,15 +1,23 @@
 // GitHub on the loopback interface, for the repository acme/shop. A request or reply that departs from GitHub's
-// OpenAPI description fails the test. The faults of `interfere` are the exception: the description leaves them out.
+// OpenAPI description fails the test. Only an outage that `interfere` makes up has no form to be held to.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
-import { operation } from './description.ts';
+import { common, operation } from './description.ts';
 import { repository } from './repository.ts';
 import { routesOf } from './routes.ts';
 
 const ROOT = '/repos/{owner}/{repo}';
+
+/** A refusal that any operation can give. */
+export const refusal = (status, message, headers) =>
+  common({
+    status,
+    headers,
+    body: { message, documentation_url: 'https://docs.github.com/rest', status: `${status}` },
+  });
 
 /** Cuts a list, bare or in an envelope, down to one page. */
 function pageOf(body, url, largest) {
@@ -64,7 +72,7 @@ export async function gitHub(origin, { atEnd = onTestFinished } = {}) {
   });
 
   function reply({ method, headers }, url, sent) {
-    if (headers.authorization !== `Bearer ${hub.token}`) return { status: 401, body: { message: 'Bad credentials' } };
+    if (headers.authorization !== `Bearer ${hub.token}`) return refusal(401, 'Bad credentials');
     const call = `${method} ${url.pathname}`;
     const { route, answer, pattern } = routes.find((candidate) => candidate.pattern.test(call));
     const inPath = Object.entries(pattern.exec(call).groups).map(([name, value]) => [name, decodeURIComponent(value)]);
@@ -80,7 +88,7 @@ export async function gitHub(origin, { atEnd = onTestFinished } = {}) {
     if (method !== 'GET' || status !== 200) return { status, body: whole };
     const etag = `W/"${createHash('sha1').update(JSON.stringify(whole)).digest('hex')}"`;
     return headers['if-none-match'] === etag
-      ? { status: 304 }
+      ? common({ status: 304, headers: { etag } })
       : { status, headers: { ...page.headers, etag }, body: whole };
   }
 
