@@ -1,4 +1,4 @@
-export { absentFrom } from './absent.ts';
+export { absentFrom, type Absent } from './absent.ts';
 export { diff, rebase, treeOf, type Diff, type Rebased } from './change.ts';
 export { hasCheckout, openCheckout, submission } from './checkout.ts';
 export { anchor, compact, contains, fetchTip, findTip, lookUp, obtain, refOf, remoteTip } from './clone.ts';

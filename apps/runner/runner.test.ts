@@ -158,7 +158,7 @@ describe('a deploy', () => {
     expect(existsSync(it.folder.workspace)).toBe(false);
   });
 
-  test('is refused an export with holes in it, unless it is declared to do without them', async () => {
+  test.for(['deploy', 'builder'])('with holes in its export is refused at the %s, unless declared', async (role) => {
     const it = await rig('touch "$OUT/deployed"');
     const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 1\n`;
     const whole = it.repo.advance({ 'art/logo.png': pointer, 'vendor/lib/a': '' });
@@ -167,7 +167,7 @@ describe('a deploy', () => {
     git(it.repo.checkout, 'update-index', '--add', '--cacheinfo', `160000,${whole},vendor/lib`);
     const holed = it.repo.advance({ 'art/.gitattributes': '*.png filter=lfs -text\n' });
 
-    const { fault, detail } = await it.run('deploy');
+    const { fault, detail } = await it.run(role);
     expect([fault, existsSync(join(it.repo.root, 'deployed'))]).toEqual(['setup-failed', false]);
     expect(detail).toMatch(/submodules \(vendor\/lib\) and Git LFS .*\(art\/logo.png\).*without: \[submodules, lfs\]/);
 

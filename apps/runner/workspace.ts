@@ -3,13 +3,13 @@ import type { Change, Order } from '../../core/attempt/index.ts';
 import { failure, type Failure } from './ending.ts';
 import { cloneFor, describe, type Stage } from './stage.ts';
 import { prepareSandbox, runUntrusted } from './untrusted.ts';
-import { requireWhole } from './whole.ts';
+import { leadsToDeploy, requireWhole } from './whole.ts';
 
 /** Fills the workspace afresh with what the order asks for, and runs the owner's setup in it. */
 export async function furnish(stage: Stage, order: Order): Promise<Change | Failure> {
   const { config, folder, log } = stage;
   const { base, commit } = await prepareWorkspace(cloneFor(stage), folder.workspace, order, config.workspace.copy);
-  if (order.role === 'deploy') await requireWhole(config, cloneFor(stage), commit);
+  if (leadsToDeploy(config, order)) await requireWhole(config, cloneFor(stage), commit);
   await prepareSandbox(stage);
   const failed = await runUntrusted(stage, config.workspace.setup);
   if (failed) {

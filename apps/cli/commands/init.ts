@@ -8,6 +8,7 @@ import { resolvePath } from '../../../adapters/config/locate.ts';
 import { badUsage } from '../failure.ts';
 import { globalsOf, type Globals } from '../globals.ts';
 import { examples } from '../help.ts';
+import { holesIn } from '../init/holes.ts';
 import { freePort, installedAgents, type FoundAgent } from '../init/machine.ts';
 import { modelsOf } from '../init/models.ts';
 import { commandsFor, locate, repositoryAt } from '../init/project.ts';
@@ -86,7 +87,7 @@ async function create(file: string, flags: Flags): Promise<string[]> {
   const text = configText(proposal);
   parseConfig(text, file);
   writeFileSync(file, text, { flag: 'wx' });
-  return [...describe(proposal, installed), ...landing.notes];
+  return [...describe(proposal, installed), ...landing.notes, ...(await holesIn(project.root))];
 }
 
 function review(file: string): string[] {
