@@ -1,8 +1,6 @@
-import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { parse } from 'dotenv';
 import { ConfigError } from './errors.ts';
-import { isPostgres } from './home.ts';
 import type { Config } from './load.ts';
 import { readText } from './locate.ts';
 import type { Monitor } from './monitors.ts';
@@ -46,7 +44,6 @@ export const secretPaths = (config: Config): string[] =>
     config.home,
     // A checkout's remote URLs can hold credentials.
     isAbsolute(config.repo) ? join(config.repo, '.git/config') : undefined,
-    isPostgres(config.store) ? join(homedir(), '.pgpass') : undefined,
     config.deploy?.envFile,
     config.kanboard?.tokenFile,
     config.github?.tokenFile,

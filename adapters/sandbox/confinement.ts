@@ -34,6 +34,10 @@ const logins = [
   '.gem/credentials',
   '.bundle/config',
   '.password-store',
+  '.pgpass',
+  '.my.cnf',
+  '.vault-token',
+  '.terraform.d/credentials.tfrc.json',
   '.local/share/keyrings',
   '.local/state/pawl',
   'Library/Keychains',
@@ -62,21 +66,24 @@ const holdsCredential = (file: string): boolean =>
 
 const configuredLogins = ['git', 'gh', 'glab-cli', 'hub', 'gcloud'];
 
+/** Each names a place where credentials are kept instead of the usual one. */
+const movedBy = ['SSH_AUTH_SOCK', 'XDG_RUNTIME_DIR', 'GIT_CONFIG_GLOBAL', 'GH_CONFIG_DIR', 'GNUPGHOME'];
+
 /** Through any of these, a command could have another started outside the sandbox. */
 const serviceSockets = ['/run/dbus', '/run/systemd/private', '/run/podman', '/run/screen', '/var/run/docker.sock'];
 
 /** Where the user's credentials are kept, and the sockets that would use them on request. */
 function credentials(): string[] {
-  const { SSH_AUTH_SOCK, XDG_RUNTIME_DIR, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = process.env;
+  const configFolders = [join(homedir(), '.config'), process.env['XDG_CONFIG_HOME'] || []].flat();
   const sessions = readdirSync('/tmp').filter((name) => /^(?:ssh-|tmux-|com\.apple\.launchd\.|\.X11-unix)/.test(name));
   return [
     ...logins.map((path) => join(homedir(), path)),
     ...registrySettings.map((path) => join(homedir(), path)).filter(holdsCredential),
-    ...configuredLogins.map((name) => join(XDG_CONFIG_HOME || join(homedir(), '.config'), name)),
+    ...configFolders.flatMap((folder) => configuredLogins.map((name) => join(folder, name))),
     ...sessions.map((name) => join('/tmp', name)),
     ...serviceSockets,
     `/run/user/${process.getuid?.()}`,
-    ...[SSH_AUTH_SOCK, XDG_RUNTIME_DIR, GIT_CONFIG_GLOBAL].filter((path) => path !== undefined),
+    ...movedBy.flatMap((variable) => process.env[variable] || []),
   ];
 }
 

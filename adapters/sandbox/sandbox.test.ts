@@ -57,6 +57,14 @@ describe.skipIf(noSandbox)('in the sandbox', () => {
     expect([outside, inside]).toEqual([`${'secret\n'.repeat(5)}work\nobject\nnotes`, 'work\nobject\nnotes']);
   });
 
+  test('a login is hidden where a variable has moved it, and where it was before', async () => {
+    write(root, { 'moved/hosts.yml': 'secret\n', 'user/.pgpass': 'secret\n' });
+    vi.stubEnv('GH_CONFIG_DIR', join(root, 'moved'));
+    vi.stubEnv('XDG_CONFIG_HOME', join(root, 'run'));
+    const files = ['moved/hosts.yml', 'user/.config/gh/hosts.yml', 'user/.pgpass'];
+    expect(await compare(['cat', ...files])).toEqual(['secret\nsecret\nsecret', '']);
+  });
+
   test("a registry's settings are hidden only if they hold a credential", async () => {
     const [login, mirror] = ['//registry.example/:_authToken=dummy', 'registry "https://mirror.example"'];
     write(root, { 'user/.npmrc': `${login}\n`, 'user/.yarnrc': mirror });
