@@ -8,6 +8,17 @@ const api = field.url.refine(
   'must be https, since the token is sent to it',
 );
 
+/** The OWNER/NAME that a remote ends in. */
+export const repoOf = (remote: string): string =>
+  remote
+    .replace(/(\.git)?\/*$/, '')
+    .split(/[:/]/)
+    .slice(-2)
+    .join('/');
+
+export const isOnGitHub = (remote: string): boolean =>
+  /^(?:\w+:\/\/)?(?:[^/@]+@)?(?:ssh\.|www\.)?github\.com[:/]/i.test(remote);
+
 export const github = z.strictObject({
   repo: field.text.regex(/^[\w-]+\/[\w.-]+(?<!\.git)$/, 'must be OWNER/NAME, such as acme/shop'),
   tokenFile: field.path,

@@ -106,6 +106,13 @@ trust: { release-production: 3 }
     ['checks: *missing', 'the file is not valid YAML'],
   ])('refuses %j', (addition, message) => expect(() => load(minimal + addition)).toThrow(message));
 
+  test('is refused where pull requests would be opened in another repository than the one pushed to', () => {
+    const naming = (name) =>
+      `${minimal.replace('.', 'git@github.com:Acme/Shop.git')}github: { repo: ${name}, tokenFile: t }`;
+    expect(load(naming('acme/shop')).github.repo).toBe('acme/shop');
+    expect(() => load(naming('acme/site'))).toThrow('line 4: github.repo must be Acme/Shop');
+  });
+
   test('is refused by name when missing, oversized or not text', () => {
     expect(() => loadConfig(join(folder, 'none.yaml'))).toThrow(expect.objectContaining({ code: 'config-missing' }));
     expect(() => load('#'.repeat(2 ** 20 + 1))).toThrow('larger than 1 MiB');

@@ -3,6 +3,7 @@ import type { Selection } from '../../core/attempt/roles.ts';
 import { defaultPolicy, type Policy } from '../../core/policy.ts';
 import { choose, type Wish } from './choose.ts';
 import { SelectionError } from './errors.ts';
+import { isOnGitHub, repoOf } from './github.ts';
 import { defaultHome, readText } from './locate.ts';
 import { parseYaml } from './parse.ts';
 import type { Problem } from './problems.ts';
@@ -63,11 +64,13 @@ export function parseConfig(text: string, file: string): Config {
 }
 
 /** Keys that are each sound, but do not go together. */
-function clashes({ store, kanboard, land, github, release, deploy }: Settings): Problem[] {
+function clashes({ repo, store, kanboard, land, github, release, deploy }: Settings): Problem[] {
   const merges = release === 'merge';
+  const elsewhere = github && isOnGitHub(repo) && repoOf(repo).toLowerCase() !== github.repo.toLowerCase();
   const rules: [clash: unknown, path: Problem['path'], message: string][] = [
     [store === 'kanboard' && !kanboard, ['store'], 'needs a `kanboard` section'],
     [land === 'pull-request' && !github, ['land'], 'needs a `github` section'],
+    [elsewhere, ['github', 'repo'], `must be ${repoOf(repo)}, the repository that \`repo\` names`],
     [merges && !deploy, ['release'], 'needs `deploy.revision`, to prove what is live'],
     [merges && deploy?.argv, ['deploy', 'argv'], 'is never run with `release: merge`, so leave one of them out'],
     [!merges && deploy && !deploy.argv, ['deploy', 'argv'], 'is required, unless `release` is merge'],
