@@ -1,4 +1,5 @@
 // Posts one notification to a webhook. A title or an explanation may be an agent's words, so each stays plain text.
+import { basicLogin } from '../../core/login.ts';
 import { oneLine } from '../../core/untrusted.ts';
 
 export interface Notification {
@@ -48,16 +49,25 @@ function postOf(url: URL, format: Webhook['format'], notification: Notification)
   return { url, body: { text: escape(title), mrkdwn: false, unfurl_links: false, unfurl_media: false, blocks } };
 }
 
-/** Rejects unless the webhook accepts it. The address is a secret, so no error names it. */
+/** The address is a secret, so no error names it. */
+export function addressOf({ url }: Webhook): URL {
+  if (/^https?:\/\/\S+$/i.test(url) && URL.canParse(url)) return new URL(url);
+  throw new Error('The address of the webhook must be one http or https URL, and nothing else.');
+}
+
+/** Rejects unless the webhook accepts it. A repeat has the same `key`, by which the receiver can drop it. */
 export async function notify(
   webhook: Webhook,
   notification: Notification,
   { key, signal }: { key: string; signal: AbortSignal },
 ): Promise<void> {
-  if (!URL.canParse(webhook.url)) throw new Error('The address of the webhook is not a URL.');
-  const { url, body } = postOf(new URL(webhook.url), webhook.format, notification);
+  const { url, body } = postOf(addressOf(webhook), webhook.format, notification);
   const { request } = await import('undici');
-  const headers = { 'content-type': 'application/json', 'idempotency-key': encodeURIComponent(key) };
+  const headers = {
+    'content-type': 'application/json',
+    'idempotency-key': encodeURIComponent(key),
+    ...basicLogin(url),
+  };
   const answer = await request(url, { method: 'POST', headers, body: JSON.stringify(body), signal, reset: true });
   await answer.body.dump();
   if (answer.statusCode >= 300) throw new Error(`The webhook answered ${answer.statusCode}.`);

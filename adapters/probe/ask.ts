@@ -1,4 +1,5 @@
 // Puts one question to production, by a command or a URL, within a limit of time and of output.
+import { basicLogin } from '../../core/login.ts';
 
 /** A command, or a URL to fetch. */
 export type Probe = readonly string[] | string;
@@ -46,8 +47,7 @@ function boundedText(): { add: (chunk: Buffer) => void; text: () => string; trun
 async function fetchUrl(address: string, { signal, onStdout }: Listener): Promise<string | null> {
   const { request } = await import('undici');
   const url = new URL(address);
-  const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
-  const headers = { 'cache-control': 'no-cache', ...(login && { authorization: `Basic ${login}` }) };
+  const headers = { 'cache-control': 'no-cache', ...basicLogin(url) };
   // A kept connection could still lead to the old process. A redirect is not followed: a login page would pass as health.
   const { statusCode, body } = await request(url, { headers, signal, reset: true });
   let size = 0;

@@ -5,13 +5,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { notify } from '../../adapters/notify/index.ts';
 import { world } from './testing/world.ts';
 
-async function webhook(failures = 0) {
+/** `faults` are the first answers: a status, or `'none'` for a post that is taken and never answered. */
+async function webhook(...faults) {
   const posts = [];
   const server = createServer((request, response) =>
     json(request).then((body) => {
-      response.statusCode = failures-- > 0 ? 503 : 200;
-      if (response.statusCode === 200) posts.push({ path: request.url, body });
-      response.end();
+      const answer = faults.shift() ?? 200;
+      const { 'idempotency-key': key, authorization } = request.headers;
+      if (answer !== 503) posts.push({ path: request.url, key, authorization, body });
+      if (answer !== 'none') response.writeHead(answer).end();
     }),
   );
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -20,7 +22,7 @@ async function webhook(failures = 0) {
 }
 
 test('fires once each time that an item starts to need a person, through a failure and a restart', async () => {
-  const { posts, url } = await webhook(1);
+  const { posts, url } = await webhook(503);
   const site = await world(
     { notify: { urlFile: './hook' }, trust: { 'release-production': 1 } },
     { beside: { hook: `${url}/secret\r\n` } },
@@ -40,18 +42,32 @@ test('fires once each time that an item starts to need a person, through a failu
   await expect.poll(() => posts.map(({ body }) => body.label)).toEqual(['Has a question', 'Ready to release']);
 });
 
+test('a message that a crash repeats has the same key, and the next one another', async () => {
+  const { posts, url } = await webhook('none');
+  const site = await world({ notify: { url } }, { spawned: true });
+  const id = await site.file('builder: ask "Which one?"');
+  await expect.poll(() => posts.length).toBe(1);
+  await site.restart('SIGKILL');
+  await site.act(id, 'answer', { text: 'The first.' });
+  await expect.poll(() => posts.length).toBe(3);
+  const [first, repeat, next] = posts.map(({ key, body }) => ({ key, revision: body.revision }));
+  expect(repeat).toEqual(first);
+  expect([next.key === first.key, next.revision === first.revision]).toEqual([false, false]);
+});
+
 test('text stays text for Slack and ntfy', async () => {
   const { posts, url } = await webhook();
   const title = '<!channel> é\r\nClick: elsewhere';
   const note = { id: 'a', title, label: 'Stopped', explanation: '😀'.repeat(5_000), link: 'http://board/#/item/a' };
   const delivery = { key: 'k', signal: new AbortController().signal };
   await notify({ url: `${url}/services/x`, format: 'slack' }, note, delivery);
-  await notify({ url: `${url}/ntfy/alerts?auth=x`, format: 'ntfy' }, note, delivery);
+  await notify({ url: `${url.replace('//', '//:p%C3%A9%@')}/ntfy/alerts?auth=x`, format: 'ntfy' }, note, delivery);
 
   const [slack, ntfy] = posts;
   expect(JSON.stringify(slack.body)).not.toContain('<!channel>');
   expect(slack.body.blocks.map(({ text }) => text.type)).toEqual(['plain_text', 'mrkdwn']);
   expect(ntfy).toMatchObject({ path: '/ntfy/?auth=x', body: { topic: 'alerts', click: note.link } });
+  expect(ntfy.authorization).toBe(`Basic ${Buffer.from(':pé%').toString('base64')}`);
   expect(ntfy.body.title).toBe('Stopped: <!channel> é Click: elsewhere');
   expect(Buffer.byteLength(ntfy.body.message)).toBeLessThan(4_096);
 });

@@ -1,6 +1,6 @@
 // Tells the owner when an item starts to need a person. The order is stored with the commit, so a restart loses none.
-import { readText } from '../../adapters/config/index.ts';
-import { notify, type Notification } from '../../adapters/notify/index.ts';
+import { readText, type Config } from '../../adapters/config/index.ts';
+import { notify, type Notification, type Webhook } from '../../adapters/notify/index.ts';
 import { desk } from '../../core/desk/index.ts';
 import type { Change, Handler, Observer } from '../../core/engine/index.ts';
 import type { Command } from '../../core/machine/index.ts';
@@ -8,6 +8,11 @@ import type { Edges, Hub } from './hub.ts';
 import { linkTo } from './link.ts';
 
 type Order = Omit<Notification, 'link'>;
+
+export const webhookOf = ({ url, urlFile, format }: NonNullable<Config['notify']>): Webhook => ({
+  url: url ?? readText(urlFile!).trim(),
+  format,
+});
 
 export function notifier({ settings }: Edges, tables: Hub['tables']): Observer {
   function commands({ before, stream: { machine, snapshot, revision }, entry }: Change): Command[] {
@@ -32,9 +37,8 @@ export function notifier({ settings }: Edges, tables: Hub['tables']): Observer {
     async run(order, { key, signal }) {
       const config = settings.current();
       if (!config.notify) return;
-      const { url = readText(config.notify.urlFile!).trim(), format } = config.notify;
       const link = linkTo(config, order.id);
-      await notify({ url, format }, { ...order, link }, { key, signal });
+      await notify(webhookOf(config.notify), { ...order, link }, { key, signal });
     },
   };
   return { commands, handlers: { notify: handler } };

@@ -51,6 +51,7 @@ deploy: { argv: [./deploy.sh], revision: [git, rev-parse, HEAD], health: [sh, -c
 test('a Git LFS file that the deploy would lack is named', async () => {
   const here = machine();
   here.commit({ '.gitattributes': '*.png filter=lfs', 'logo.png': 'version https://git-lfs.github.com/spec/v1\n' });
+  expect((await here.pawl('init')).stdout).toMatch(/Git LFS .*logo\.png.*without: \[lfs\]/);
   const deploy = { argv: ['git'], revision: ['git', 'rev-parse', 'HEAD'] };
   const agents = { script: { kind: 'command', argv: ['git'] } };
   here.write('pawl.yaml', JSON.stringify({ repo: '.', launcher: 'process', sandbox: false, agents, deploy }));
@@ -76,6 +77,7 @@ agents:
 briefs: { builder: house-rules.md }
 checks: [[sh, -c, ':']]
 deploy: { argv: [sh], envFile: deploy.env, revision: [sh, -c, 'exit 3'] }
+notify: { urlFile: agent.sh }
 harnesses: { laptop: { home: ~/other } }`,
   );
 
@@ -93,6 +95,7 @@ harnesses: { laptop: { home: ~/other } }`,
     launcher: failedWith('systemd', 'launcher: process'),
     sandbox: failedWith('sandbox: false'),
     deploy: failedWith('deploy.env'),
+    notify: failedWith('one http or https URL', 'notify.urlFile'),
     'harness laptop': failedWith('control-api.port'),
     'setup and checks': { status: 'skipped' },
   });

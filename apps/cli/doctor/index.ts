@@ -7,6 +7,7 @@ import { github } from './github.ts';
 import { kanboard } from './kanboard.ts';
 import { home, launcher, sandbox } from './machine.ts';
 import { monitors } from './monitors.ts';
+import { notifications } from './notify.ts';
 import { repository } from './repository.ts';
 
 /** In the order in which they run. The slow one is last. */
@@ -20,6 +21,7 @@ export const edges: readonly Edge[] = [
   sandbox,
   deploy,
   monitors,
+  notifications,
   collector,
   harnesses,
   kanboard,
