@@ -76,6 +76,10 @@ const resolvedAfterGate = ruleFor(work, {
   },
 });
 
+/** A call is judged when it joins the line, since the owner may lower the budget before it starts. */
+const reservesCall = (step: RunStep): boolean =>
+  step.after.context.next === 'resolver' && Boolean(sent(step, 'slot-wanted'));
+
 /** It remembers the resolvers that were called since the owner last renewed the budget. */
 const runLimits = ruleFor(run, {
   name: 'limits-hold',
@@ -84,15 +88,13 @@ const runLimits = ruleFor(run, {
     const { event, refusal } = step;
     if (!refusal && 'usage' in event && event.usage && !sent(step, 'tokens-spent')) return 'Tokens went uncounted.';
     const budget = event.policy.resolvers.reduce((sum, rung) => sum + rung.calls, 0);
-    return (
-      ordered(step, 'launch')?.role === 'resolver' && calls >= budget && 'A resolver was called beyond the budget.'
-    );
+    return reservesCall(step) && calls >= budget && 'A resolver was called beyond the budget.';
   },
   remember(calls, step) {
     const { event, before } = step;
     const renewed =
       event.type === 'approve' || (event.type === 'retry' && before.context.failure?.reason === 'budget-exhausted');
-    return renewed ? 0 : calls + (ordered(step, 'launch')?.role === 'resolver' ? 1 : 0);
+    return renewed ? 0 : calls + (reservesCall(step) ? 1 : 0);
   },
 });
 

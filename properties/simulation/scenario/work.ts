@@ -38,12 +38,13 @@ export function workAndDesk(around: Surroundings, runners: Runners, monitors: Mo
     verify: { run: (order) => production.verify(order), ...untilDone },
     propose: { run: (order) => forge.propose(order), ...publishing },
     listen: monitors.listen,
-    sign: { run: ({ ticket, claims }) => ({ type: 'signed', ticket, artifact: JSON.stringify(claims) }) },
+    sign: { run: ({ ticket, claims }) => ({ type: 'signed', ticket, artifact: JSON.stringify(claims) }), ...untilDone },
     authenticate: {
       run: ({ ticket, artifact }) =>
         sim.fault('forged artifact', 0.1)
           ? { type: 'artifact-refused', ticket, detail: 'It is forged.' }
           : { type: 'artifact-verified', ticket, claims: JSON.parse(artifact) },
+      ...untilDone,
     },
   });
 
