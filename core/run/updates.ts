@@ -86,7 +86,8 @@ type Setback = RunEvent<'gated' | 'built' | 'failed'>;
 export function rungAfter(run: Run, event: Setback): number | null {
   const writer = run.attempts.findLast(({ role }) => role !== 'gate');
   const resolved = run.defect?.kind === 'target-defect' && writer?.role === 'resolver';
-  const stalled = resolved && (event.type !== 'gated' || event.result.signature === run.defect.signature);
+  const untried = event.type === 'failed' && event.fault === 'rate-limited';
+  const stalled = resolved && !untried && (event.type !== 'gated' || event.result.signature === run.defect.signature);
   const first = run.rung + (stalled ? 1 : 0);
   const rung = event.policy.resolvers.findIndex(
     ({ calls }, index) => index >= first && (run.calls[index] ?? 0) < calls,
@@ -101,8 +102,9 @@ export function reserveCall(run: Run, event: Setback): Run {
   return { ...run, rung, calls, next: 'resolver' };
 }
 
-export function exhaust(run: Run): Run {
-  const detail = `The gate "${phaseOf(run).gate}" still fails, and no resolver has a call left in this epoch.`;
+export function exhaust(run: Run, event: Setback): Run {
+  const last = event.type === 'failed' ? ` The last one: ${event.detail}` : '';
+  const detail = `The gate "${phaseOf(run).gate}" still fails, and each resolver has stalled or used its calls.${last}`;
   return failed({ ...run, next: 'gate' }, 'budget-exhausted', detail);
 }
 

@@ -23,6 +23,7 @@ export interface Signal {
   readonly fixedAt: number | null;
   /** For an alert: when the monitor last said that it was still firing. Null once it has cleared. */
   readonly firingAt: number | null;
+  readonly clearedAt: number | null;
 }
 
 export const blankSignal: Signal = {
@@ -38,6 +39,7 @@ export const blankSignal: Signal = {
   incidents: 0,
   fixedAt: null,
   firingAt: null,
+  clearedAt: null,
 };
 
 const triagers = ['owner', 'supervisor'];
@@ -100,6 +102,15 @@ export const incidentsOpenedBy = (signal: Signal): string[] =>
 export function nameIncident(signal: Signal): Signal {
   const incidents = signal.incidents + 1;
   return { ...signal, incidents, incident: incidentId(signal, incidents), fixedAt: null };
+}
+
+/** Whether any of these is still firing, and from when they have all been quiet, given a fix that went live at `since`. */
+export function alertsAmong(signals: readonly Signal[], since: number): { firingAt: number | null; quietFrom: number } {
+  const firing = signals.flatMap(({ firingAt }) => firingAt ?? []);
+  return {
+    firingAt: firing.length > 0 ? Math.max(...firing) : null,
+    quietFrom: Math.max(since, ...signals.flatMap(({ clearedAt }) => clearedAt ?? [])),
+  };
 }
 
 export function sightingOf({ id, monitor, tally, escape }: Signal): Sighting {

@@ -1,4 +1,4 @@
-export { incidentsOpenedBy, type Signal, type SignalEvent } from './context.ts';
+export { alertsAmong, incidentsOpenedBy, type Signal, type SignalEvent } from './context.ts';
 export { findingsOf, unownedAt, type Finding, type IncidentLine } from './findings.ts';
 export { aliveSince, liveness, type Liveness } from './liveness.ts';
 export * from './observation.ts';

@@ -141,6 +141,16 @@ describe('the watch after a deploy', () => {
     expect(outcome()).toBe('regressed');
   });
 
+  test('the quiet starts only once the alert has cleared', () => {
+    const { pawl, alive, outcome } = deployed();
+    alive(20 * HOUR_MS);
+    for (const type of ['still-firing', 'cleared']) pawl.act('sig-a', 'monitor', type);
+    alive(23 * HOUR_MS);
+    expect(outcome()).toBe('watching');
+    alive(3 * HOUR_MS);
+    expect(outcome()).toBe('verified');
+  });
+
   test('the quiet of a dead monitor does not count', () => {
     const { pawl, alive, outcome } = deployed();
     alive(12 * HOUR_MS);
@@ -178,6 +188,15 @@ describe('the watch after a deploy', () => {
     pawl.work(id);
     pawl.pass(DAY_MS);
     expect(pawl.state(id)).toBe('resolved');
+  });
+
+  test('a fix that did not hold can be rolled back while the next waits for its decision', () => {
+    const { pawl, id } = deployed();
+    pawl.pass(1);
+    pawl.observe('a');
+    pawl.act(id, 'owner', 'repair');
+    pawl.act(id, 'owner', 'rollback');
+    expect(pawl.ordered.at(-1).data).toMatchObject({ role: 'deploy', change: { commit: 'root' } });
   });
 });
 

@@ -1,11 +1,14 @@
 // A signal is one fingerprint. It owns which incident holds it, so no two open incidents can share one.
 import { defineMachine } from '../machine/index.ts';
+import { HOUR_MS } from '../time.ts';
 import { announceJoin, blankSignal, events, happenedAt, nameIncident, observe, sightingOf } from './context.ts';
 import type { Signal, SignalEvent } from './context.ts';
 import { toIncident } from './protocol.ts';
 
 type Observed = SignalEvent<'observed'>;
 type FromIncident = SignalEvent<'watch' | 'incident-ended'>;
+
+const TIME_TO_CLEAR_MS = 12 * HOUR_MS;
 
 const guards = {
   reachesThreshold: {
@@ -35,6 +38,10 @@ const guards = {
     test: ({ ignored }: Signal, { actor }: SignalEvent): boolean => actor === 'owner' || actor === ignored!.by,
     refusal: 'The owner ignored it, and only the owner can lift that.',
   },
+  firesOn: {
+    test: ({ fixedAt }: Signal, { at }: SignalEvent): boolean => at > (fixedAt ?? Infinity) + TIME_TO_CLEAR_MS,
+    refusal: 'It may yet clear.',
+  },
   isFiring: { test: ({ firingAt }: Signal): boolean => firingAt !== null, refusal: 'It is not known to be firing.' },
 };
 
@@ -63,7 +70,7 @@ const watch = (signal: Signal, { since }: SignalEvent<'watch'>): Signal => ({ ..
 const stopWatching = (signal: Signal): Signal => ({ ...signal, fixedAt: null });
 const noteEnding = (signal: Signal, { fixedAt }: SignalEvent<'incident-ended'>): Signal => ({ ...signal, fixedAt });
 const noteFiring = (signal: Signal, { at }: SignalEvent): Signal => ({ ...signal, firingAt: at });
-const noteCleared = (signal: Signal): Signal => ({ ...signal, firingAt: null });
+const noteCleared = (signal: Signal, { at }: SignalEvent): Signal => ({ ...signal, firingAt: null, clearedAt: at });
 const noteTriage = (signal: Signal, { count }: SignalEvent<'triaged'>): Signal => ({
   ...signal,
   triaged: Math.max(signal.triaged, count),
@@ -99,6 +106,8 @@ export const signal = defineMachine({
     },
     { from: 'in-incident', on: 'observed', if: ['raisesSeverity'], update: observe, do: ['announceChange'] },
     { from: 'seen', on: 'observed', update: observe },
+    // An alert that outlasts its resolved incident never happens again, since it never stopped.
+    { from: 'open', on: 'still-firing', if: ['firesOn'], update: [noteFiring, nameIncident], ...opening },
     { from: 'seen', on: 'still-firing', update: noteFiring },
     { from: 'seen', on: 'cleared', if: ['isFiring'], update: noteCleared },
 

@@ -29,6 +29,26 @@ describe('rungs', () => {
     });
   });
 
+  test('a promotion that the config has overruled does not come back with the config', () => {
+    const pawl = office();
+    pawl.act('ladder', 'owner', 'promote', { class: low });
+    for (const rung of [1, 2]) {
+      pawl.configured.configuredTrust[low] = rung;
+      pawl.act('ladder', 'system', 'tick');
+    }
+    expect(pawl.policy().trust[low]).toBe(2);
+  });
+
+  test("a supervisor's decision lapses if its class is corrected before the fix starts", () => {
+    const pawl = office({ trust: { [low]: 3 } });
+    const id = pawl.incident('a');
+    pawl.act('ladder', 'owner', 'hold-fixes');
+    pawl.act(id, 'supervisor', 'decide');
+    pawl.act('ladder', 'owner', 'correct', { class: low });
+    pawl.act('ladder', 'owner', 'allow-fixes');
+    expect([pawl.state(id), pawl.context(id).attempts, pawl.act(id, 'owner', 'decide')]).toEqual(['filed', [], 'ok']);
+  });
+
   test('a supervisor decides only at rung 3, and only in the scope that has it', () => {
     const pawl = office({ trust: { [low]: 3 } });
     expect(pawl.act(pawl.incident('a', 3), 'supervisor', 'decide')).toBe('mayDecide');

@@ -27,6 +27,17 @@ const promote = (ladder: Ladder, event: Move): Ladder =>
   moved(ladder, event, rungIn(ladder, event.class, event.policy) + 1);
 const correct = (ladder: Ladder, event: Move): Ladder => moved(ladder, event, 1);
 
+const standingMoves = ({ moves }: Ladder, { policy }: LadderEvent): Ladder['moves'] =>
+  Object.fromEntries(
+    Object.entries(moves).filter(([name, { over }]) => over === policy.configuredTrust[name as TrustClass]),
+  );
+
+/** Or else a promotion would come back if the config did. */
+const forgetOverruled = (ladder: Ladder, event: LadderEvent): Ladder => ({
+  ...ladder,
+  moves: standingMoves(ladder, event),
+});
+
 const tomorrow = ({ line, spent }: Ladder): number | null => (line.length > 0 ? (spent.day + 1) * DAY_MS : null);
 
 const { leaveLine, joinLine, admitWithinAllowance, admitAll, admitNone, decline } = allowance;
@@ -51,6 +62,11 @@ export const ladder = defineMachine({
       test: (_: Ladder, { choice }: LadderEvent<'answered'>) => choice === 'yes',
       refusal: 'The owner said no.',
     },
+    anyOverruled: {
+      test: (context: Ladder, event: LadderEvent) =>
+        Object.keys(standingMoves(context, event)).length < Object.keys(context.moves).length,
+      refusal: 'The config has overruled no promotion or correction.',
+    },
     anyoneInLine: { test: ({ line }: Ladder) => line.length > 0, refusal: 'No fix is waiting.' },
   },
   effects: { announce: { letters: allowance.announce } },
@@ -65,7 +81,14 @@ export const ladder = defineMachine({
 
     { from: 'open', on: 'fix-wanted', update: [leaveLine, joinLine, admitWithinAllowance], do: ['announce'] },
     { from: 'open', on: 'fix-withdrawn', update: [leaveLine, admitWithinAllowance], do: ['announce'] },
-    { from: 'open', on: 'tick', if: ['anyoneInLine'], update: admitWithinAllowance, do: ['announce'] },
+    {
+      from: 'open',
+      on: 'tick',
+      if: ['anyoneInLine'],
+      update: [forgetOverruled, admitWithinAllowance],
+      do: ['announce'],
+    },
+    { from: 'either', on: 'tick', if: ['anyOverruled'], update: forgetOverruled },
     { from: 'open', on: 'answered', if: ['itsQuestion', 'agreed'], update: admitAll, do: ['announce'] },
     { from: 'open', on: 'answered', if: ['itsQuestion'], update: [decline, admitWithinAllowance], do: ['announce'] },
 

@@ -62,8 +62,13 @@ const byAsker = (asked: Question, { at }: QuestionEvent): Question => settle(ask
 
 function tellAsker({ id, about, asker, answer }: Question): Letter[] {
   const { choice: picked, by, text } = answer!;
+  if (about === 'remediation') {
+    return by === 'owner' && picked === 'no'
+      ? [{ machine: 'work', id: asker, event: { type: 'remedy-declined' } }]
+      : [];
+  }
   const event: InputOf<typeof answered> = { type: 'answered', question: id, choice: picked, by, text };
-  return about === 'remediation' ? [] : [{ machine: about === 'fix' ? 'work' : 'ladder', id: asker, event }];
+  return [{ machine: about === 'fix' ? 'work' : 'ladder', id: asker, event }];
 }
 
 const defaultAllowed = ({ about, scope }: Question, { policy }: QuestionEvent): boolean =>

@@ -38,9 +38,9 @@ const accounts: Record<WorkState, (work: Work, place: number | null) => Account>
   unfiled: () => unstarted('Nothing has been filed.'),
   filed,
   idea: () => unstarted('An idea. Refine it into a plan when it is wanted.'),
-  planned: ({ cued }) =>
-    cued
-      ? unstarted('Planned. Nothing is built until you start it.')
+  planned: (work) =>
+    work.cued
+      ? unstarted(`Planned. Nothing is built until you start it.${unmendedNote(work)}`)
       : {
           ...unstarted('It starts by itself once what it depends on is done, and its turn has come.'),
           waitingOn: 'system',
@@ -118,10 +118,11 @@ function verifying(work: Work): Account {
   return { ...releasing(explanation), job: 'none', label: 'Watching' };
 }
 
-function filed({ historical, gaps, monitored }: Work): Account {
+function filed(work: Work): Account {
+  const { historical, gaps, monitored } = work;
   if (monitored)
     return {
-      ...unstarted('Raised by monitors. No fix starts until one is decided on.'),
+      ...unstarted(`Raised by monitors. No fix starts until one is decided on.${unmendedNote(work)}`),
       tone: 'waiting',
       label: 'Undecided',
     };
@@ -259,6 +260,11 @@ const resolutions: Record<Resolution['kind'], (resolution: Resolution) => string
   report: () => 'The research is done, and its report is here.',
   imported: () => 'An imported record, which its source marks as resolved.',
 };
+
+function unmendedNote({ setAside }: Work): string {
+  if (setAside === null) return '';
+  return ` Its last change, ${short(setAside.change!.commit)}, has landed and failed: ${reasonLabels[setAside.failure!.reason]}.`;
+}
 
 function landingNote({ landed, live }: Work): string {
   return landed && !live ? ` ${short(landed.commit)} has landed, and ships with the next deploy.` : '';

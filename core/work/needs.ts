@@ -16,9 +16,9 @@ export function needsPerson({ state, context: work }: WorkSnapshot): boolean {
       return true;
     case 'filed':
       return !work.historical;
-    // A child is planned again only on request, and its family then waits until it is started.
+    // A plan can wait, unless a family or a failed deploy waits on it.
     case 'planned':
-      return work.parent !== null && work.cued;
+      return (work.parent !== null && work.cued) || work.setAside !== null;
     case 'approved':
       return !work.paused && !waitsOnForge(work) && (work.lane === null || work.wait !== null);
     // A deploy cannot be called back, so a silent one is left to its deadline.

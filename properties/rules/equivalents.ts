@@ -9,7 +9,6 @@ export const equivalents: Readonly<Record<string, string>> = {
   [recovery('revise if isWayOut and builds and unlanded to queued')]: ALWAYS_A_WAY_OUT,
   [recovery('build if isWayOut and stoppedAtOperator to queued')]: ALWAYS_A_WAY_OUT,
   [recovery('diagnose if isWayOut to queued')]: ALWAYS_A_WAY_OUT,
-  [recovery('rollback if isWayOut and deploys and hasPrevious and leavesGatesAlone to approved')]: ALWAYS_A_WAY_OUT,
   [recovery('resolve if isWayOut and noOpenChildren and leavesGatesAlone to resolved')]: ALWAYS_A_WAY_OUT,
   [recovery('force-deploy if isWayOut and wasBehind to approved')]:
     'An item is behind only while its reason is revision-mismatch, which has this way out.',

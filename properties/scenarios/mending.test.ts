@@ -75,6 +75,14 @@ test('a merge that was rejected never ends as "no change was needed"', () => {
   expect(offered(story, 'fix')).not.toContain('rollback');
 });
 
+test('a bad deploy keeps attention, and its rollback, while a new plan waits to be started', () => {
+  const story = unhealthy();
+  story.owner('bad', 'replan');
+  story.report('bad', 'drafted', { result: { outcome: 'planned', title: 'a', description: 'b', acceptance: ['c'] } });
+  expect(story.item('bad').display).toMatchObject({ attention: true, explanation: expect.stringMatching(/Unhealthy/) });
+  expect(offered(story, 'bad')).toContain('rollback');
+});
+
 test('a repair that was split leaves production to the children', () => {
   const story = unhealthy();
   story.owner('bad', 'reroute');

@@ -2,7 +2,7 @@
 import type { Monitor } from '../../../adapters/config/index.ts';
 import { host, type Handler, type Store } from '../../../core/engine/index.ts';
 import type { Snapshot } from '../../../core/machine/index.ts';
-import { aliveSince, listSignal, liveness, signal, viewSignal } from '../../../core/signal/index.ts';
+import { alertsAmong, aliveSince, listSignal, liveness, signal, viewSignal } from '../../../core/signal/index.ts';
 import type { Liveness, Signal, SignalSnapshot } from '../../../core/signal/index.ts';
 import { ladder, listQuestion, question, viewQuestion, type QuestionSnapshot } from '../../../core/trust/index.ts';
 import type { WorkInput } from '../../../core/work/index.ts';
@@ -36,8 +36,8 @@ export function listening({ store, settings }: Edges): Handler<Listen, WorkInput
   const monitorOf = (name: string): Monitor | undefined => settings.current().monitors.find(({ id }) => id === name);
 
   /** Sentry never repeats an alert, so one that it has not cleared is firing now. */
-  const lastFiring = ({ monitor, firingAt }: Signal): number | null =>
-    firingAt !== null && monitorOf(monitor)?.kind === 'sentry' ? Date.now() : firingAt;
+  const asOfNow = (heard: Signal): Signal =>
+    heard.firingAt !== null && monitorOf(heard.monitor)?.kind === 'sentry' ? { ...heard, firingAt: Date.now() } : heard;
 
   async function aliveMs(name: string, since: number): Promise<number | null> {
     const configured = monitorOf(name);
@@ -48,18 +48,16 @@ export function listening({ store, settings }: Edges): Handler<Listen, WorkInput
   return {
     retries: Infinity,
     async run({ ticket, since, signals }) {
+      const stored = await Promise.all(signals.map(({ id }) => contextOf<Signal>(store, id)));
+      const { firingAt, quietFrom } = alertsAmong(
+        stored.filter((context) => context !== undefined).map(asOfNow),
+        since,
+      );
       const monitors = [...new Set(signals.map((heard) => heard.monitor))];
-      const alive = await Promise.all(monitors.map((name) => aliveMs(name, since)));
-      const contexts = await Promise.all(signals.map(({ id }) => contextOf<Signal>(store, id)));
-      const firing = contexts.flatMap((context) => (context && lastFiring(context)) ?? []);
+      const alive = await Promise.all(monitors.map((name) => aliveMs(name, quietFrom)));
       // An alert that has gone quiet without clearing may only have been silenced.
-      const knowable = firing.length === 0 && alive.every((ms) => ms !== null);
-      return {
-        type: 'listened',
-        ticket,
-        aliveMs: knowable ? Math.min(...alive) : null,
-        firingAt: firing.length > 0 ? Math.max(...firing) : null,
-      };
+      const knowable = firingAt === null && alive.every((ms) => ms !== null);
+      return { type: 'listened', ticket, aliveMs: knowable ? Math.min(...alive) : null, firingAt };
     },
   };
 }

@@ -4,7 +4,7 @@ import { isWriter, liveAttempt } from '../../attempt/index.ts';
 import { desk } from '../../desk/index.ts';
 import { deadlineOf, isMessage, step } from '../../machine/index.ts';
 import { defaultPolicy } from '../../policy.ts';
-import { aliveSince, liveness, signal } from '../../signal/index.ts';
+import { alertsAmong, aliveSince, liveness, signal } from '../../signal/index.ts';
 import { work } from '../../work/index.ts';
 import { ladder, LADDER, question, withLadder } from '../index.ts';
 
@@ -36,11 +36,11 @@ export function office({ trust, ...settings } = {}) {
     push: ({ commit }) => ({ type: 'landed', commit }),
     survey: () => ({ type: 'surveyed', live, included: false, behind: false }),
     verify: ({ commit }) => ({ type: 'verified', answered: true, live: (live = commit), healthy: true, detail: '' }),
-    listen: ({ since, signals }) => ({
-      type: 'listened',
-      aliveMs: streams.has('prom') ? aliveSince(self.context('prom'), since) : null,
-      firingAt: self.context(signals[0].id).firingAt,
-    }),
+    listen({ since, signals }) {
+      const { firingAt, quietFrom } = alertsAmong([self.context(signals[0].id)], since);
+      const aliveMs = streams.has('prom') ? aliveSince(self.context('prom'), quietFrom) : null;
+      return { type: 'listened', aliveMs, firingAt };
+    },
   };
 
   /** Gives the refusal's name, or `ok`. */
@@ -70,6 +70,7 @@ export function office({ trust, ...settings } = {}) {
   const self = {
     now: Date.parse('2030-01-01T06:00:00Z'),
     ordered,
+    configured,
     send,
     policy: () => withLadder(configured, self.context(LADDER) ?? ladder.initial.context),
     snapshot: (id) => streams.get(id)?.snapshot,

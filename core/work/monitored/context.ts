@@ -30,6 +30,9 @@ export interface Monitored {
   readonly question: string | null;
   /** The last question about a remediation. It lapses with the incident's scope, and when the incident ends. */
   readonly remedyQuestion: string | null;
+  /** The owner's no. Like any answer, it holds for this incident in this scope. */
+  readonly fixDeclined: boolean;
+  readonly remedyDeclined: boolean;
   /** The live decision. It allows one fix, and lapses when that lands or the incident outgrows its scope. */
   readonly decision: Decision | null;
   /** Its place in the ladder's line, and why it waits there. */
@@ -44,6 +47,8 @@ export const newlyMonitored: Monitored = {
   questions: 0,
   question: null,
   remedyQuestion: null,
+  fixDeclined: false,
+  remedyDeclined: false,
   decision: null,
   admission: null,
   watch: null,

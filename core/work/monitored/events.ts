@@ -28,6 +28,7 @@ export const monitoredEvents = {
   ...toIncidentEvents,
   ...answered,
   ...admissions,
+  'remedy-declined': { by: ['question'] },
   ask: { by: deciders, label: 'Ask whether to fix it', schema: z.object(question) },
   'ask-remedy': { by: deciders, label: 'Ask about a remediation', schema: z.object({ ...question, remedy }) },
   decide: { by: deciders, label: 'Fix it', schema: z.object({ scope, reason: text('Why').optional() }) },
@@ -38,7 +39,7 @@ export const monitoredEvents = {
     by: ['system'],
     schema: z.object({
       ticket: z.number(),
-      /** How long every one of its monitors is known to have been alive since the fix; null if that cannot be known. */
+      /** How long every one of its monitors is known to have been alive since the fix went live and its alerts cleared; null if that cannot be known. */
       aliveMs: z.number().nullable(),
       /** The latest that any of its alerts was said to be still firing, of those that have not cleared. */
       firingAt: z.number().nullable(),

@@ -6,10 +6,21 @@ import { guard, inputGuard } from '../guard.ts';
 import { fixClassOf } from './context.ts';
 
 type Asks = 'ask' | 'ask-remedy';
-type Sighted = 'signal-joined' | 'signal-changed';
+type Sighted = 'signal-joined' | 'signal-changed' | 'signal-recurred';
 
-export const rungFor = ({ monitored }: Work, { type, policy }: WorkEvent): Rung =>
-  rungOf(type === 'ask-remedy' ? 'production-remediation' : fixClassOf(monitored!), policy);
+/** What the owner has said no to is theirs alone to decide: it gets no default, and no supervisor's yes. */
+export function rungFor({ monitored }: Work, { type, policy }: WorkEvent): Rung {
+  if (type === 'ask-remedy') return monitored!.remedyDeclined ? 1 : rungOf('production-remediation', policy);
+  return monitored!.fixDeclined ? 1 : rungOf(fixClassOf(monitored!), policy);
+}
+
+const rungNeededBy: Readonly<Record<string, Rung>> = { default: 2, supervisor: 3 };
+
+/** A class may be corrected while a fix waits to start. Once it has begun, only correcting the incident stops it. */
+function isDecided(work: Work, event: WorkEvent): boolean {
+  const { decision } = work.monitored!;
+  return decision !== null && (work.change !== null || rungFor(work, event) >= (rungNeededBy[decision.by] ?? 1));
+}
 
 function deadlineInRange({ monitored }: Work, { deadline, at, policy }: WorkEvent<Asks>): boolean {
   if (deadline === undefined) return true;
@@ -32,7 +43,7 @@ export const monitoredGuards = {
     ({ monitored }, { scope }) => scope === undefined || scope === scopeOf(monitored!.severity),
   ),
   defaultWithinRung: inputGuard<Asks>(
-    'At rung 1 a question has no default, and so no deadline.',
+    'At rung 1, or once the owner has said no, a question has no default, and so no deadline.',
     (work, event) => rungFor(work, event) >= 2 || (event.default === undefined && event.deadline === undefined),
   ),
   deadlineInRange: inputGuard<Asks>(
@@ -40,7 +51,7 @@ export const monitoredGuards = {
     deadlineInRange,
   ),
   mayDecide: guard(
-    'Below rung 3 only the owner decides. Ask them.',
+    'Below rung 3, or once the owner has said no, only the owner decides. Ask them.',
     (work, event) => event.actor === 'owner' || rungFor(work, event) === 3,
   ),
   undecided: guard(
@@ -68,7 +79,7 @@ export const monitoredGuards = {
   ),
   writesUndecided: guard(
     'It has a live decision.',
-    ({ monitored, next }) => monitored?.decision === null && isWriter(next),
+    (work, event) => work.monitored !== null && isWriter(work.next) && !isDecided(work, event),
   ),
   decidedForOwner: guard(
     'No decision was made on your behalf.',

@@ -27,6 +27,8 @@ export function open(work: Work, { id, title, description, sighting, at }: WorkE
 export const linkEarlier = (work: Work, { recurs }: WorkEvent<'signal-joined'>): Work =>
   recurs === null || work.links.includes(recurs) ? work : { ...work, links: [...work.links, recurs] };
 
+const unjudged = { decision: null, remedyQuestion: null, fixDeclined: false, remedyDeclined: false, triaged: false };
+
 export function sight(
   work: Work,
   { sighting, policy }: WorkEvent<'signal-joined' | 'signal-changed' | 'signal-recurred'>,
@@ -37,7 +39,7 @@ export function sight(
   return noting(work, {
     signals,
     severity,
-    ...(scopeOf(severity) !== scopeOf(was) && { decision: null, remedyQuestion: null, triaged: false }),
+    ...(scopeOf(severity) !== scopeOf(was) && unjudged),
     watch: watch && { ...watch, windowMs: Math.max(watch.windowMs, windowFor(signals, policy)) },
   });
 }
@@ -56,14 +58,17 @@ export const awaitAnswer = (work: Work): Work => noting(work, { question: questi
 export const awaitRemedyAnswer = (work: Work): Work => noting(work, { remedyQuestion: questionId(work) });
 
 export function recordAnswer(work: Work, { by, choice, text, at }: WorkEvent<'answered'>): Work {
-  return noting(said(work, { by, kind: 'answer', text: `Fix it: ${choice}. ${text}`.trim(), at }), { question: null });
+  const told = said(work, { by, kind: 'answer', text: `Fix it: ${choice}. ${text}`.trim(), at });
+  return noting(told, { question: null, fixDeclined: by === 'owner' && choice === 'no' });
 }
+
+export const declineRemedy = (work: Work): Work => noting(work, { remedyDeclined: true });
 
 export function decide(work: Work, event: WorkEvent<'decide' | 'dispatch' | 'answered'>): Work {
   const by = event.type === 'answered' ? event.by : event.actor;
   const reason = (event.type === 'decide' && event.reason) || '';
   const decision = { by, reason, scope: scopeOf(work.monitored!.severity), at: event.at };
-  return noting(work, { decision, triaged: true, admission: { ticket: work.tickets, why: null } });
+  return noting(work, { decision, triaged: true, fixDeclined: false, admission: { ticket: work.tickets, why: null } });
 }
 
 export const noteDeferral = (work: Work, { ticket, why }: WorkEvent<'fix-deferred'>): Work =>

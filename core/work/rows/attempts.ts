@@ -1,6 +1,7 @@
 // Every role starts the same way: a slot from the desk, an order, one runner's claim.
 import { grantClaim, type ReportType } from '../../attempt/index.ts';
 import { endings as anyEndings, supervisionRows } from '../../attempt/protocol.ts';
+import { voidDecision } from '../monitored/updates.ts';
 import type { WorkRow } from '../states.ts';
 import { noteWait, orderNext } from '../updates/attempts.ts';
 import { recordGaps, recordPutOff, retry } from '../updates/failures.ts';
@@ -9,7 +10,7 @@ import { recordGaps, recordPutOff, retry } from '../updates/failures.ts';
 export const backToItsFailure = { to: 'needs-attention', keeps: ['lane'], do: ['reconsider'] } as const;
 
 export const attemptRows: WorkRow[] = [
-  { from: 'queued', on: 'slot-granted', if: ['forItsSlot', 'writesUndecided'], to: 'filed' },
+  { from: 'queued', on: 'slot-granted', if: ['forItsSlot', 'writesUndecided'], to: 'filed', update: voidDecision },
   { from: 'queued', on: 'slot-granted', if: ['forItsSlot', 'hasGaps'], to: 'needs-attention', update: recordGaps },
   { from: 'queued', on: 'slot-granted', if: ['forItsSlot', 'checksNext'], to: 'checking' },
   { from: 'queued', on: 'slot-granted', if: ['forItsSlot', 'operatorNext'], to: 'routing' },

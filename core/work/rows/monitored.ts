@@ -11,6 +11,7 @@ const signalRows: WorkRow[] = [
   // A question or a decision about a lesser incident does not hold for this one.
   { from: 'asking', on: 'signal-joined', if: ['outgrown'], to: 'filed', update: [sight, linkEarlier] },
   { from: 'asking', on: 'signal-changed', if: ['outgrown'], to: 'filed', update: sight },
+  { from: 'asking', on: 'signal-recurred', if: ['outgrown'], to: 'filed', update: sight },
   { from: 'verifying', on: 'signal-joined', if: ['watching'], update: [sight, linkEarlier], do: ['watchSignals'] },
   { from: 'open', on: 'signal-joined', if: ['isMonitored'], update: [sight, linkEarlier] },
   { from: 'any', on: 'signal-joined', do: ['turnAway'] },
@@ -79,6 +80,7 @@ const ladderRows: WorkRow[] = [
     update: [monitored.countQuestion, monitored.awaitRemedyAnswer],
     do: ['putQuestion'],
   },
+  { from: 'open', on: 'remedy-declined', update: monitored.declineRemedy },
 ];
 
 const listened = { from: 'verifying', on: 'listened' } as const;

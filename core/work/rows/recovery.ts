@@ -31,12 +31,6 @@ const recoveries: Recovery[] = [
   // It was merged unreviewed while merging deployed it. Pawl's own deploy needs a review first.
   { on: 'retry-deploy', update: judgeNext, ...again },
   { on: 'force-deploy', if: ['wasBehind'], update: purpose('forced'), to: 'approved' },
-  {
-    on: 'rollback',
-    if: ['deploys', 'hasPrevious', 'leavesGatesAlone'],
-    update: [takeBack, purpose('rollback')],
-    to: 'approved',
-  },
 
   { on: 'drop', if: ['isParent'], update: dropLost, do: ['reconsider'] },
   { on: 'drop', to: 'planned', do: ['askToDrop'] },
@@ -46,6 +40,14 @@ const recoveries: Recovery[] = [
   { on: 'resolve', if: ['noOpenChildren', 'leavesGatesAlone'], update: resolveByArtifact, to: 'resolved' },
 ];
 
-export const recoveryRows = recoveries.map(
-  (row) => ({ ...row, from: 'needs-attention', if: ['isWayOut', ...(row.if ?? [])] }) as WorkRow,
-);
+export const recoveryRows: WorkRow[] = [
+  ...recoveries.map((row) => ({ ...row, from: 'needs-attention', if: ['isWayOut', ...(row.if ?? [])] }) as WorkRow),
+  // A bad deploy stays live while its fix waits to be decided on or started, so the way back stays open there too.
+  {
+    from: ['needs-attention', 'filed', 'planned'],
+    on: 'rollback',
+    if: ['deploys', 'hasPrevious', 'leavesGatesAlone'],
+    update: [takeBack, purpose('rollback')],
+    to: 'approved',
+  },
+];

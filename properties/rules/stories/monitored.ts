@@ -128,7 +128,23 @@ const ladderStories = [
     'que-a-1-1: owner answers yes => answered -remediate',
     'inc-a-1 => dispatching builder',
   ),
-  story('a no starts nothing', plain, asked, 'que-a-1-1: owner answers no => answered', 'inc-a-1 => filed'),
+  story(
+    'a no starts nothing, and no supervisor can undo it',
+    trusting,
+    `${asked}
+     que-a-1-1: owner answers no => answered
+     inc-a-1 => filed
+     inc-a-1: supervisor decides => refused mayDecide
+     inc-a-1: supervisor sends ask, with no as the default => refused defaultWithinRung
+     inc-a-1: owner decides => dispatching builder`,
+  ),
+  story(
+    'a question lapses when a recurrence makes its incident severe',
+    plain,
+    `${asked}
+     inc-a-1: an earlier recurrence arrives => asking que-a-1-1
+     inc-a-1: a severe recurrence arrives => filed`,
+  ),
   story(
     'a default applies at its deadline',
     plain,
@@ -286,6 +302,22 @@ const ladderStories = [
      que-a-1-1: the deadline falls => remediating +remediate`,
   ),
   story(
+    'but not once the owner has said no',
+    remedying(2),
+    `${opened()}
+     inc-a-1: supervisor sends ask-remedy
+     que-a-1-1: owner answers no => answered
+     inc-a-1 => filed
+     inc-a-1: supervisor sends ask-remedy, with no as the default => refused defaultWithinRung`,
+  ),
+  story(
+    'an edit of the config ends a correction',
+    remedying(2),
+    `ladder: owner corrects remediation
+     ladder: the config sets remediation to 1 => open
+     ladder: the config sets remediation to 1 => refused anyoneInLine`,
+  ),
+  story(
     'no remediation is offered where none is configured',
     plain,
     `${opened()}
@@ -359,7 +391,15 @@ const watchStories = [
      sig-b: it happens later
      inc-a-1 => needs-attention regressed`,
   ),
-  story('the owner may end a watch', trusting, watched, 'inc-a-1: owner sends resolve => resolved artifact'),
+  story(
+    'the owner may end a watch, but an alert that fires on is a new incident',
+    trusting,
+    `${watched}
+     inc-a-1: owner sends resolve => resolved artifact
+     sig-a: it is still firing => open
+     sig-a: it is still firing, much later => in-incident
+     inc-a-2 => filed`,
+  ),
   story('or give it up', trusting, watched, 'inc-a-1: owner sends cancel => cancelled'),
 ];
 

@@ -63,6 +63,7 @@ export function toSignal(id: string, { tally, incident }: Signal, incidents: rea
     ]),
     ['triage', 'supervisor triages it', 'supervisor', 'triaged', { count: tally.count }],
     ['triage', 'it is still firing', 'monitor', 'still-firing'],
+    ['watching', 'it is still firing, much later', 'monitor', 'still-firing', { at: LATER }],
     ['triage', 'it clears', 'monitor', 'cleared'],
     ...[NOW - 1, NOW].flatMap((since): Option[] => [
       ['overreach', `another incident watches it from ${since - NOW}`, 'work', 'watch', { incident: 'another', since }],
@@ -143,6 +144,13 @@ export function toIncident({ monitored }: Work): Option[] {
     ...listenings(0).map(([says, event]): Option => ['overreach', `stale: ${says}`, 'system', 'listened', event]),
     ...sightings.flatMap((sighting): Option[] => [
       ['overreach', 'an earlier recurrence arrives', 'signal', 'signal-recurred', { sighting, happenedAt: NOW }],
+      [
+        'growing',
+        'a severe recurrence arrives',
+        'signal',
+        'signal-recurred',
+        { sighting: { ...sighting, severity: 3 }, happenedAt: NOW },
+      ],
       ['overreach', 'its signal speaks up again', 'signal', 'signal-changed', { sighting }],
     ]),
   ];
@@ -184,6 +192,7 @@ export const toLadder: Option[] = [
     'promote',
     { class: 'production-remediation' },
   ]),
+  ['promoting', 'the config sets remediation to 1', 'system', 'tick', { policy: defaultPolicy }],
   ['promoting', 'owner corrects remediation', 'owner', 'correct', { class: 'production-remediation' }],
   ...['yes', 'no'].map((choice): Option => [
     'overreach',

@@ -33,7 +33,7 @@ export function normaliseOther(part: Part): Part {
   const { tally } = context as Signal;
   const few = { ...tally, count: Math.min(tally.count, 1), firstSeen: NOW, hours: {}, latest: [plainObservation] };
   const outbox = mapLeaves(part.outbox, (leaf, key) => (key === 'excerpt' ? '' : key === 'gapMs' ? null : leaf));
-  return { ...withContext(part, { ...(context as Signal), createdAt: NOW, tally: few }), outbox };
+  return { ...withContext(part, { ...(context as Signal), createdAt: NOW, clearedAt: null, tally: few }), outbox };
 }
 
 /** An incident's tickets are renumbered in the ladder's line, and in the letters that it has yet to send them. */
