@@ -79,6 +79,14 @@ export class Kanboard {
     return task;
   }
 
+  /** The items whose tasks were known, and are no longer in the project under their reference. */
+  async missingFrom(project_id: number): Promise<string[]> {
+    const known = [...this.#tasks];
+    const tasks = await this.api('searchTasks', { project_id, query: '' });
+    const references = new Map(tasks.map(({ id, reference }) => [id, reference]));
+    return known.filter(([id, task]) => references.get(task) !== id).map(([id]) => id);
+  }
+
   async create(project: Project, { id, title, description, column }: Card): Promise<Task> {
     const values = {
       project_id: project.id,

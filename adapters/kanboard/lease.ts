@@ -11,8 +11,8 @@ const inUse = (): StoreError =>
   new StoreError('store-in-use', 'Another collector is using this Kanboard project as its store.');
 
 export class Lease {
+  readonly project: number;
   readonly #api: Api;
-  readonly #project: number;
   readonly #lapseMs: number;
   readonly #holder = randomUUID();
   #renewals = 0;
@@ -23,7 +23,7 @@ export class Lease {
 
   constructor(api: Api, project: number, lapseMs: number) {
     this.#api = api;
-    this.#project = project;
+    this.project = project;
     this.#lapseMs = lapseMs;
   }
 
@@ -75,7 +75,7 @@ export class Lease {
   }
 
   #read(): Promise<string> {
-    return this.#api('getProjectMetadataByName', { project_id: this.#project, name: keys.lease });
+    return this.#api('getProjectMetadataByName', { project_id: this.project, name: keys.lease });
   }
 
   #sign(): Promise<void> {
@@ -83,6 +83,6 @@ export class Lease {
   }
 
   async #write(value: string): Promise<void> {
-    await this.#api('saveProjectMetadata', { project_id: this.#project, values: { [keys.lease]: value } });
+    await this.#api('saveProjectMetadata', { project_id: this.project, values: { [keys.lease]: value } });
   }
 }

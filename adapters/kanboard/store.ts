@@ -26,6 +26,7 @@ interface Extras {
 }
 
 const SAVE_WITHIN_MS = 250;
+const ROLL_CALL_MS = 60_000;
 
 export class KanboardStore implements Store {
   readonly #kanboard: Kanboard;
@@ -40,6 +41,7 @@ export class KanboardStore implements Store {
   #order = 0;
   #arrivals = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
+  #rollCalls: NodeJS.Timeout | undefined;
   #closed = false;
 
   /** Takes the lease, which may mean waiting for a dead holder's to lapse, and reads every record. */
@@ -52,6 +54,7 @@ export class KanboardStore implements Store {
       const store = new KanboardStore(options, lease);
       const recovered = await kanboard.attempt((project) => recover(kanboard, project, format));
       await Promise.all(recovered.flatMap((found) => store.#admit(found)));
+      store.#rollCalls = setInterval(() => void store.#callRoll(), ROLL_CALL_MS).unref();
       return store;
     } catch (error) {
       await Promise.all([lease?.release(), index.close()]);
@@ -98,7 +101,9 @@ export class KanboardStore implements Store {
 
   async close(): Promise<void> {
     this.#closed = true;
+    clearInterval(this.#rollCalls);
     await this.#turns.settled();
+    await this.#callRoll();
     await this.#saveStale();
     clearTimeout(this.#timer);
     await this.#lease.release();
@@ -151,6 +156,12 @@ export class KanboardStore implements Store {
 
   #historyOf({ stream }: Kept): Promise<readonly Entry[]> {
     return this.#index.history(stream.id, { after: 0, limit: stream.revision });
+  }
+
+  /** Once a person has deleted a task, the index has the only copy of an item that may never commit again. */
+  async #callRoll(): Promise<void> {
+    const missing = await this.#kanboard.missingFrom(this.#lease.project).catch(() => []);
+    for (const id of missing) this.#markStale(id);
   }
 
   #markStale(id: string, failed?: Commit): void {

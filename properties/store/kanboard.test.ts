@@ -135,6 +135,15 @@ describe.skipIf(noKanboard)('Kanboard on SQLite', () => {
     expect(history).toEqual([commitOf('a', 1).entry, commitOf('a', 2).entry]);
   });
 
+  test('a task that is deleted after its last commit is written again before the store closes', async () => {
+    const options = server.newProject();
+    const store = await open(options);
+    await store.commit(commitOf('a', 1));
+    await server.call('removeTask', { task_id: (await server.tasks(options.project))[0].id });
+    await store.close();
+    expect(await (await opened(options)).history('a', { after: 0, limit: 9 })).toEqual([commitOf('a', 1).entry]);
+  });
+
   test.each([
     ['store-damaged', (key) => ({ [key]: 'spoilt' })],
     ['store-too-new', () => ({ pawl_version: '2' })],
