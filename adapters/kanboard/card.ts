@@ -1,4 +1,5 @@
 // How an item of the work table looks on the board, and what moving its card asks for.
+import { isWriter } from '../../core/attempt/index.ts';
 import { desk } from '../../core/desk/index.ts';
 import type { Store, Stream } from '../../core/engine/store.ts';
 import { actionsOf, type Display } from '../../core/item/index.ts';
@@ -76,7 +77,9 @@ const time = (at: number | null | undefined): string | null => (at ? new Date(at
 
 export function fieldsOf({ id, revision, snapshot: { state, context } }: WorkStream): Fields {
   const { filing, attempts, failure, resolution } = context;
-  const { selection, source, occurredAt } = filing;
+  const { source, occurredAt } = filing;
+  // Work that was filed without a selection gets one with its first agent.
+  const selection = filing.selection ?? attempts.find(({ role }) => isWriter(role))?.selection;
   const ended = attempts.findLast(({ outcome }) => outcome !== null);
   const facts = {
     id,
