@@ -14,6 +14,15 @@ test('the first heading is the title, and the lists under "Acceptance" are the c
   });
 });
 
+test.each([
+  ['no-break spaces', '#\u00a0Export\n\n##\u00a0Acceptance\n-\u00a0It opens'],
+  ['an opening comment', '<!-- Fill this in -->\n# Export\n\n## Acceptance\n- It opens'],
+  ['a line for a heading', '# Export\n\n**Acceptance criteria:**\n- It opens\n\nLater:\n- not this'],
+  ['subheadings', '# Export\n\n## Acceptance\n### Files\n- It opens\n\n## Notes\n- not this'],
+])('a file with %s keeps its title and criteria', (_, text) => {
+  expect(readIntent(text, 'file')).toMatchObject({ title: 'Export', acceptance: ['It opens'] });
+});
+
 test('front matter is read in any letter case, and keys of other tools are let be', () => {
   const text = '---\nID: 007\nTitle: Export\npriority: p1\nidea: Yes\ntags: [a]\n---\n# Kept\n';
   expect(readIntent(text, 'file')).toMatchObject({

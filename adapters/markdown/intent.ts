@@ -18,6 +18,9 @@ type Block = ReturnType<typeof fromMarkdown>['children'][number];
 
 const FRONT_MATTER = /^\s*---[ \t]*\n([^]*?)^---[ \t]*$/m;
 
+/** Pasted from a web page, a heading or list item may have a no-break space after its mark, and would be none. */
+const PASTED_MARK = /^([ \t]*(?:#{1,6}|[-*+]|\d+[.)]))\u00a0/gm;
+
 const word = z.string().trim();
 
 /** Other tools keep their own keys here, so those are let be. */
@@ -33,11 +36,13 @@ export function readIntent(text: string, name: string): WrittenIntent {
   const match = FRONT_MATTER.exec(text);
   const front = match?.index === 0 ? match : null;
   const { id = null, title, priority, idea } = keysOf(front?.[1] ?? '');
-  const body = text.slice(front?.[0].length ?? 0);
+  const body = text.slice(front?.[0].length ?? 0).replace(PASTED_MARK, '$1 ');
   if (body.trim() === '' && title === undefined) throw new Error('It is empty.');
 
   const blocks = fromMarkdown(body).children;
-  const heading = title === undefined && blocks[0]?.type === 'heading' ? blocks[0] : undefined;
+  // Templates open with a comment.
+  const opening = blocks.find((block) => !(block.type === 'html' && block.value.startsWith('<!--')));
+  const heading = title === undefined && opening?.type === 'heading' ? opening : undefined;
   return {
     id,
     title: title ?? (sourceOf(heading?.children ?? [], body) || name),
@@ -59,12 +64,17 @@ function keysOf(yaml: string): z.infer<typeof frontMatter> {
   throw new Error(`Its front matter has a bad "${path.join('.')}": ${message}.`);
 }
 
-/** The items of the lists under a heading that starts with "Acceptance". */
+/** The items of the lists in a section that starts with "Acceptance", or after a line that only says so. */
 function criteriaIn(blocks: readonly Block[], body: string): string[] {
-  let wanted = false;
+  // The depth of the heading that they are under. A mere line is deeper than any.
+  let wanted: number | null = null;
   return blocks.flatMap((block) => {
-    if (block.type === 'heading') wanted = /^\W*acceptance/i.test(sourceOf(block.children, body));
-    if (!wanted || block.type !== 'list') return [];
+    if (block.type === 'heading' && block.depth <= (wanted ?? Infinity)) {
+      wanted = /^\W*acceptance/i.test(sourceOf(block.children, body)) ? Math.max(block.depth, 2) : null;
+    } else if (block.type === 'paragraph' && (wanted ?? Infinity) === Infinity) {
+      wanted = /^[*_]*acceptance(?:\scriteria)?[*_:]*$/i.test(sourceOf(block.children, body)) ? Infinity : null;
+    }
+    if (wanted === null || block.type !== 'list') return [];
     return block.children.map((item) => sourceOf(item.children, body).replace(/^\[[ xX]\]\s*/, '')).filter(Boolean);
   });
 }
