@@ -25,7 +25,7 @@ test.each([
   [clean.replace('"open"', '"constructor"'), /^line 3: resolution_status "constructor" is unknown/],
   [clean.replace('{', `{"more":${'['.repeat(50_000)}${']'.repeat(50_000)},`), /^line 1: nests more than 16 deep$/],
   ['\n', /no rows/],
-  ['x\n'.repeat(25), /\nand 5 more$/],
+  ['id,date\n'.repeat(25), /^No row can be read.*JSON Lines[^]*\nand 6 more$/],
   [Buffer.from(clean, 'latin1'), /not UTF-8/],
 ])('a bad file is refused with its line (%#)', (text, problem) => expect(() => manifest(text)).toThrow(problem));
 

@@ -132,8 +132,10 @@ function readRows(bytes: Uint8Array, statuses: Statuses): Line[] {
     if (row.repeat_of === null || lines.has(row.repeat_of)) continue;
     problems.push(`line ${number}: repeat_of ${quote(row.repeat_of)} is the id of no valid row in the file`);
   }
-  if (problems.length > 0) throw new HistoryError(problems);
-  return [...lines.values()];
+  if (problems.length === 0) return [...lines.values()];
+  // With no row at all, it is more likely a CSV file or a JSON array than many slips.
+  const advice = lines.size === 0 ? ['No row can be read. The file must be JSON Lines: one object on each line.'] : [];
+  throw new HistoryError([...advice, ...problems]);
 }
 
 const quote = (value: string): string => JSON.stringify(value.slice(0, 128));
