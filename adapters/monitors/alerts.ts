@@ -29,7 +29,7 @@ const listed = (title: string, values: Readonly<Record<string, string | number |
 
 /** Old versions give no status for each alert. There, one that has ended has an end after its start. */
 const statusOf = (alert: Alert, group: Report['status']): Report['status'] =>
-  alert.status ?? ((alert.endsAt ?? 0) >= alert.startsAt ? 'resolved' : group);
+  alert.status ?? ((alert.endsAt ?? 0) >= Math.max(alert.startsAt, 1) ? 'resolved' : group);
 
 function reportOf(alert: Alert, group: Report['status']): Report {
   const { alertname, ...labels } = alert.labels;
@@ -39,7 +39,8 @@ function reportOf(alert: Alert, group: Report['status']): Report {
     key: alert.fingerprint || JSON.stringify(sorted),
     occurrence: String(alert.startsAt),
     status: statusOf(alert, group),
-    happenedAt: alert.startsAt,
+    // Go writes a time that was never set as the year 1.
+    happenedAt: alert.startsAt > 0 ? alert.startsAt : null,
     level: labels.severity ?? labels.level ?? labels.priority ?? 'unrated',
     name: alertname ?? 'Unnamed alert',
     message: paragraphs(

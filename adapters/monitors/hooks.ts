@@ -36,7 +36,7 @@ function insist(holds: boolean, otherwise: string): void {
 
 function checkBearer(secret: string, { header }: Delivery): void {
   const offered = /^Bearer +(.+)$/i.exec(header('authorization') ?? '')?.[1] ?? '';
-  insist(same(offered, secret), "Send this monitor's own secret as Authorization: Bearer.");
+  insist(same(offered, secret), "Send this monitor's own secret as a bearer token.");
 }
 
 function checkSignature(name: string, key: string, { header, body }: Delivery, prefix = ''): void {

@@ -119,6 +119,11 @@ describe('alerts', () => {
     expect([happenedAt, name.length, name.isWellFormed()]).toEqual([now, 200, true]);
   });
 
+  test('a start that was never set is taken as now', () => {
+    const unset = alert({ startsAt: '0001-01-01T00:00:00Z' });
+    expect(read('grafana', notification(unset))).toMatchObject([{ status: 'firing', happenedAt: now }]);
+  });
+
   test('a bad payload is refused by its field, and never quoted', () => {
     expect(() => read('alertmanager', notification(alert({ startsAt: 'today' })))).toThrow(
       /alerts\.0\.startsAt: must be/,

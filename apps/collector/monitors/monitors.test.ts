@@ -64,6 +64,7 @@ describe('one collector', () => {
     const body = notification(alert());
     for (const token of [pawl.token, supervisor, 'wrong'])
       expect((await deliver(pawl, 'prom', body, token)).status).toBe(401);
+    expect((await pawl.get('/state')).monitors[0].trouble).toMatch(/refused.*own secret as a bearer token/);
     expect((await deliver(pawl, 'nobody', body)).status).toBe(404);
     expect((await deliver(pawl, 'prom', '{"alerts": 1}')).body).toMatchObject({ status: 400, code: 'invalid-payload' });
     expect((await pawl.request('GET', '/triage', undefined, { token: SECRET })).status).toBe(401);
@@ -258,8 +259,14 @@ test('a followed journal is taken up after its cursor when the collector restart
 });
 
 test('past its limits a delivery is refused, and new fingerprints are counted together', async () => {
-  const pawl = await world({ monitors: { logs: hook('journal') } }, { beside });
+  const monitors = { logs: hook('journal'), gone: hook('journal', { secretFile: './gone' }) };
+  const pawl = await world({ monitors }, { beside });
+  expect((await deliver(pawl, 'gone', '')).body).toMatchObject({
+    status: 503,
+    detail: expect.not.stringContaining('/'),
+  });
   expect((await deliver(pawl, 'logs', ' '.repeat(16 * 1024 * 1024 + 1))).status).toBe(413);
+  expect((await pawl.get('/state')).monitors[0].trouble).toContain('16 MiB');
   const entries = Array.from({ length: 2_003 }, (_, n) => entry({ _SYSTEMD_UNIT: `shop-${n}.service` }));
   expect((await deliver(pawl, 'logs', lines(...entries))).body).toEqual({ stored: 2_003 });
   expect((await pawl.get('/signals/logs.overflow')).count).toBe(3);

@@ -1,6 +1,7 @@
 // Where monitors deliver. Each proves itself with its own secret; no other credential counts here.
 import * as z from 'zod';
-import { IntakeError, receive } from '../../../../adapters/monitors/index.ts';
+import type { Monitor } from '../../../../adapters/config/index.ts';
+import { IntakeError, receive, type Hook } from '../../../../adapters/monitors/index.ts';
 import { hookOf } from '../../monitors/source.ts';
 import { notFound, Problem } from '../../problem.ts';
 import { route, type Routes } from '../route.ts';
@@ -39,9 +40,20 @@ export const hookRoutes: Routes = (api, { settings, monitoring: { intake, tell }
     }
   }
 
+  /** The sender is not known yet, and is told no path. */
+  function hookFor(monitor: Monitor): Hook | null {
+    try {
+      return hookOf(monitor);
+    } catch {
+      const message = "This monitor's secret cannot be read. `pawl doctor` says why.";
+      tell(monitor.id, message);
+      throw new Problem(503, 'secret-unreadable', message);
+    }
+  }
+
   route(api, 'post', '/hooks/:monitor', spec, async (c) => {
     const monitor = settings.current().monitors.find(({ id }) => id === c.req.param('monitor'));
-    const hook = monitor && hookOf(monitor);
+    const hook = monitor && hookFor(monitor);
     if (!hook) throw notFound('No monitor of that name takes deliveries.');
     try {
       return await withBody(c.req.raw, async (body) => {
@@ -55,10 +67,14 @@ export const hookRoutes: Routes = (api, { settings, monitoring: { intake, tell }
         return c.json({ stored });
       });
     } catch (error) {
-      if (!(error instanceof IntakeError)) throw error;
-      if (error.code === 'unauthorized') throw new Problem(401, error.code, error.message);
-      tell(monitor.id, error);
-      throw new Problem(400, error.code, error.message);
+      const problem =
+        error instanceof IntakeError
+          ? new Problem(error.code === 'unauthorized' ? 401 : 400, error.code, error.message)
+          : error;
+      // No monitor sends again after a 4xx, so only its panel can show that alerts are being lost.
+      if (problem instanceof Problem && problem.status < 500)
+        tell(monitor.id, `A delivery was refused. ${problem.message}`);
+      throw problem;
     }
   });
 };
