@@ -161,6 +161,11 @@ describe('Sentry', () => {
     ]);
   });
 
+  test('a user with a blank id is known by what else there is', () => {
+    const userOf = (user) => read('sentry', sentryEvent({ user }))[0].user;
+    expect(userOf({ id: '', username: 'ada' })).toBe(userOf({ id: 'ada' }));
+  });
+
   test('an issue brings its totals, and what people do to it raises nothing', () => {
     expect(read('sentry', sentryIssue('unresolved'))).toMatchObject([
       { fingerprint: 'm.4711', severity: 4, tally: { count: 31, users: 4 } },

@@ -40,7 +40,7 @@ const event = z.object({
   metadata,
   exception: z.object({ values: z.array(z.object({ type: text, stacktrace }).nullable()).nullish() }).nullish(),
   stacktrace,
-  user: z.object({ id: id.nullish(), email: text, username: text, ip_address: text }).nullish(),
+  user: z.object({ id: z.union([text, id]), email: text, username: text, ip_address: text }).nullish(),
 });
 
 const metricAlert = z.object({
@@ -96,7 +96,7 @@ function fromEvent({ user, ...found }: z.output<typeof event>): Report {
     name: thrown?.type ?? found.metadata?.type ?? found.title,
     message: paragraphs(found.title, found.message, found.culprit),
     release: found.release,
-    user: user?.id ?? user?.email ?? user?.username ?? user?.ip_address,
+    user: user?.id || user?.email || user?.username || user?.ip_address,
     frames,
   };
 }
