@@ -31,6 +31,9 @@ export const serveQuestions = (edges: Edges): Served<QuestionSnapshot> => ({
 const contextOf = async <Context>(store: Store, id: string): Promise<Context | undefined> =>
   ((await store.load(id))?.stream.snapshot as Snapshot<string, Context> | undefined)?.context;
 
+/** Sentry sends an issue's total once. Unless it sends the events too, its silence says nothing. */
+const isOnlyTotals = (heard?: Signal): boolean => heard?.tally.latest.every(({ tally }) => tally !== null) ?? false;
+
 /** Tells an incident how much of the quiet since its fix counts. Only the store can fail it, so it never gives up. */
 export function listening({ store, settings }: Edges): Handler<Listen, WorkInput<'listened'>> {
   const monitorOf = (name: string): Monitor | undefined => settings.current().monitors.find(({ id }) => id === name);
@@ -56,7 +59,7 @@ export function listening({ store, settings }: Edges): Handler<Listen, WorkInput
       const monitors = [...new Set(signals.map((heard) => heard.monitor))];
       const alive = await Promise.all(monitors.map((name) => aliveMs(name, quietFrom)));
       // An alert that has gone quiet without clearing may only have been silenced.
-      const knowable = firingAt === null && alive.every((ms) => ms !== null);
+      const knowable = firingAt === null && !stored.some(isOnlyTotals) && alive.every((ms) => ms !== null);
       return { type: 'listened', ticket, aliveMs: knowable ? Math.min(...alive) : null, firingAt };
     },
   };
