@@ -1,4 +1,5 @@
 // From how an attempt ended to its report. The collector does the same for a runner that died.
+import { clearPlaceholders } from '../../adapters/agents/leftovers.ts';
 import type { Config } from '../../adapters/config/index.ts';
 import {
   changedWithin,
@@ -118,6 +119,8 @@ export async function conclude(
   if (given === null || !isWriter(order.role)) return reportFor(order, ending, given, durationMs);
   let tree: Change | null = null;
   try {
+    if (config.agents.some(({ id, kind }) => id === order.selection?.cli && kind === 'claude'))
+      await clearPlaceholders(workspace);
     tree = await commitWorkspace(cloneOf(config), workspace, summaryOf(ending));
     const whole = owningUp(ending, await editsLeftOut(workspace));
     await share(cloneOf(config), tree);
