@@ -1,4 +1,5 @@
 // What GitHub's refusals mean, and how long each asks to be left alone.
+import { setTimeout as sleep } from 'node:timers/promises';
 
 type Trouble = 'unauthorized' | 'rate-limited' | 'outage' | 'refused';
 
@@ -6,11 +7,14 @@ export class GitHubError extends Error {
   override readonly name = 'GitHubError';
   readonly trouble: Trouble;
   readonly status: number | null;
+  /** When a rate limit ends. */
+  readonly until: number | null;
 
-  constructor(trouble: Trouble, message: string, status: number | null = null) {
+  constructor(trouble: Trouble, message: string, status: number | null = null, until: number | null = null) {
     super(message);
     this.trouble = trouble;
     this.status = status;
+    this.until = until;
   }
 }
 
@@ -24,6 +28,20 @@ export const ifRefused =
 
 type Headers = Readonly<Record<string, string | undefined>>;
 export type RequestError = Error & { readonly response?: { readonly status: number; readonly headers: Headers } };
+
+const BRIEF_WAIT_MS = 2 * 60_000;
+
+/** Opening many pull requests at once brings a limit of a minute or so, which is no cause to stop and ask a person. */
+export async function outwaiting<T>(act: () => Promise<T>, signal: AbortSignal, waits = 2): Promise<T> {
+  try {
+    return await act();
+  } catch (error) {
+    const until = error instanceof GitHubError ? error.until : null;
+    if (until === null || waits === 0 || until > Date.now() + BRIEF_WAIT_MS) throw error;
+    while (Date.now() < until) await sleep(until - Date.now(), null, { signal });
+    return outwaiting(act, signal, waits - 1);
+  }
+}
 
 /** What GitHub asks for when a limit names no time. It doubles for as long as the refusals go on. */
 const FIRST_WAIT_MS = 60_000;
@@ -81,7 +99,12 @@ export function restraint(): Restraint {
       const error =
         limit === null
           ? explain(thrown, what)
-          : new GitHubError('rate-limited', `GitHub's rate limit is used up until ${new Date(until).toISOString()}.`);
+          : new GitHubError(
+              'rate-limited',
+              `GitHub's rate limit is used up until ${new Date(until).toISOString()}.`,
+              null,
+              until,
+            );
       if (limit !== null || error.trouble === 'unauthorized')
         [held, refusals] = [{ until, error, secret }, refusals + 1];
       return error;

@@ -1,6 +1,7 @@
 // Landing by pull request, end to end, against the loopback GitHub.
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { refusal } from '../../../adapters/github/testing/server.ts';
 import { write } from '../../../adapters/git/testing/project.ts';
 import { forgeWorld } from '../testing/forge.ts';
 
@@ -180,8 +181,12 @@ describe('with people at work on GitHub', () => {
     expect(hub.pulls.filter(({ from }) => from === `pawl/${id}`)).toHaveLength(1);
   });
 
-  test('an item that is cancelled just after a merge says that it has landed', async () => {
+  test('a brief rate limit is waited out, and an item that is cancelled just after a merge says that it has landed', async () => {
+    const limited = new Set(['POST /pulls']);
+    hub.interfere = (call) => (limited.delete(call) ? refusal(429, 'Slow down.', { 'retry-after': '1' }) : null);
     const { id, number } = await open();
+    expect([limited.size, pawl.failures.filter((line) => line.includes(`"propose" for ${id}`))]).toEqual([0, []]);
+
     hub.interfere = (call) => (call.includes(`/pulls/${number}`) ? { status: 503, body: {} } : null);
     const merged = hub.merge(number, 'squash');
     await pawl.act(id, 'cancel');

@@ -1,5 +1,5 @@
 // The work table's orders to git, for a project that may land by pull request.
-import { GitHubError } from '../../../adapters/github/index.ts';
+import { GitHubError, outwaiting } from '../../../adapters/github/index.ts';
 import type { Delivery } from '../../../core/engine/index.ts';
 import type { WorkInput } from '../../../core/work/index.ts';
 import type { Proposal } from '../../../core/work/pull/protocol.ts';
@@ -22,7 +22,7 @@ interface Orders {
 export function landingOrders(edges: Edges): Orders {
   const { releases, settings, running } = edges;
 
-  /** An outage or a rate limit is thrown, to be tried again. Any other failure waits for the owner. */
+  /** An outage or a long rate limit is thrown, to be tried again. Any other failure waits for the owner. */
   async function onSite(
     proposal: Proposal & { ticket: number },
     signal: AbortSignal,
@@ -30,7 +30,8 @@ export function landingOrders(edges: Edges): Orders {
   ): Promise<WorkInput> {
     const site = siteOf(edges, signal);
     try {
-      return await act(site, { ...proposal, link: linkTo(settings.current(), proposal.item) });
+      const order = { ...proposal, link: linkTo(settings.current(), proposal.item) };
+      return await outwaiting(() => act(site, order), signal);
     } catch (error) {
       if (!(error instanceof GitHubError)) return unpublished(site.clone, proposal, error);
       if (error.trouble === 'outage' || error.trouble === 'rate-limited') throw error;
@@ -43,7 +44,7 @@ export function landingOrders(edges: Edges): Orders {
       onSite(proposal, signal, async (site, order) => ({ type: 'proposed', ...(await publish(site, order)) })),
     async integrate(order, { signal, stream }) {
       // After a person's squash, a rebase would find nothing left of the change. The merge must be heard of first.
-      if (settings.current().github) await lookAtPull(await running(), stream, signal);
+      if (settings.current().github) await outwaiting(async () => lookAtPull(await running(), stream, signal), signal);
       return releases.integrate(order, signal);
     },
     push({ ticket, commit, pull }, { signal }) {
