@@ -29,8 +29,6 @@ const logins = [
   '.azure',
   '.kube',
   '.docker',
-  '.cargo/credentials',
-  '.cargo/credentials.toml',
   '.gem/credentials',
   '.bundle/config',
   '.password-store',
@@ -75,11 +73,13 @@ const serviceSockets = ['/run/dbus', '/run/systemd/private', '/run/podman', '/ru
 /** Where the user's credentials are kept, and the sockets that would use them on request. */
 function credentials(): string[] {
   const configFolders = [join(homedir(), '.config'), process.env['XDG_CONFIG_HOME'] || []].flat();
+  const cargoFolders = [join(homedir(), '.cargo'), process.env['CARGO_HOME'] || []].flat();
   const sessions = readdirSync('/tmp').filter((name) => /^(?:ssh-|tmux-|com\.apple\.launchd\.|\.X11-unix)/.test(name));
   return [
     ...logins.map((path) => join(homedir(), path)),
     ...registrySettings.map((path) => join(homedir(), path)).filter(holdsCredential),
     ...configFolders.flatMap((folder) => configuredLogins.map((name) => join(folder, name))),
+    ...cargoFolders.flatMap((folder) => [join(folder, 'credentials'), join(folder, 'credentials.toml')]),
     ...sessions.map((name) => join('/tmp', name)),
     ...serviceSockets,
     `/run/user/${process.getuid?.()}`,

@@ -58,11 +58,16 @@ describe.skipIf(noSandbox)('in the sandbox', () => {
   });
 
   test('a login is hidden where a variable has moved it, and where it was before', async () => {
-    write(root, { 'moved/hosts.yml': 'secret\n', 'user/.pgpass': 'secret\n' });
+    write(root, {
+      'moved/hosts.yml': 'secret\n',
+      'moved-cargo/credentials.toml': 'secret\n',
+      'user/.pgpass': 'secret\n',
+    });
     vi.stubEnv('GH_CONFIG_DIR', join(root, 'moved'));
+    vi.stubEnv('CARGO_HOME', join(root, 'moved-cargo'));
     vi.stubEnv('XDG_CONFIG_HOME', join(root, 'run'));
-    const files = ['moved/hosts.yml', 'user/.config/gh/hosts.yml', 'user/.pgpass'];
-    expect(await compare(['cat', ...files])).toEqual(['secret\nsecret\nsecret', '']);
+    const files = ['moved/hosts.yml', 'moved-cargo/credentials.toml', 'user/.config/gh/hosts.yml', 'user/.pgpass'];
+    expect(await compare(['cat', ...files])).toEqual(['secret\n'.repeat(files.length).trim(), '']);
   });
 
   test("a registry's settings are hidden only if they hold a credential", async () => {
