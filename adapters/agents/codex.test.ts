@@ -39,7 +39,7 @@ describe('streams recorded from the real CLI', () => {
     'stream-rate-limit': limited(now + 1_000),
     'http-401': down('Login failed'),
     'http-401-default-retries': down('Login failed'),
-    'missing-key': down('Login missing'),
+    'missing-key': down('Login missing.*agents.codex.envFile'),
     'http-500': down('Outage'),
     'http-500-default-retries': down('Outage'),
     'work-then-500': down('Outage'),

@@ -3,13 +3,14 @@ import type { Selection } from '../../core/attempt/index.ts';
 import type { Failure } from './agent.ts';
 import { failure } from './answer.ts';
 
-export type Trouble = 'rate-limit' | 'no-login' | 'login' | 'exhausted' | 'outage' | 'other';
+export type Trouble = 'rate-limit' | 'no-key' | 'no-login' | 'login' | 'exhausted' | 'outage' | 'other';
 
 /** Whose attempt it is, and the command that logs that account in. */
 export type Caller = Pick<Selection, 'cli' | 'account'> & { readonly login: string };
 
 const signs: readonly (readonly [Trouble, RegExp])[] = [
-  ['no-login', /not logged in|missing (?:environment variable|bearer)/i],
+  ['no-key', /missing environment variable/i],
+  ['no-login', /not logged in|missing bearer/i],
   [
     'login',
     /status:? 40[13]\b|unauthorized|(?:log|sign) ?in again|run \/login|invalid api key|failed to authenticate/i,
@@ -32,6 +33,10 @@ export function providerFailure(
   switch (trouble) {
     case 'rate-limit':
       return failure('rate-limited', `The ${whose} is rate-limited.`, message, resetsAt);
+    case 'no-key':
+      return down(
+        `Login missing: the ${whose} reads its key from a variable. Set it in \`agents.${cli}.envFile\`, under a name that Pawl does not withhold, then retry.`,
+      );
     case 'no-login':
       return down(`Login missing: the ${whose} has none. Run \`${login}\`, then retry.`);
     case 'login':
