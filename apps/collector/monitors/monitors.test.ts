@@ -9,6 +9,7 @@ import {
   lines,
   notification,
   sentryEvent,
+  sentryIssue,
   sentryMetric,
   sign,
 } from '../../../adapters/monitors/testing/payloads.ts';
@@ -193,13 +194,14 @@ describe('one collector', () => {
   });
 });
 
-test('an alert that has not cleared verifies no fix, however quiet its live monitor is', async () => {
+test('a live monitor verifies no fix of an alert that has not cleared, or of an issue whose events it does not send', async () => {
   const alive = { threshold: 1, health: ['true'], heartbeat: '1s' };
   const monitors = { prom: hook('alertmanager', alive), sentry: hook('sentry', alive) };
-  const pawl = await world({ monitors, watch: { shortest: '300ms', longest: '10m' } }, { beside });
+  const pawl = await world({ monitors, fixesPerDay: 4, watch: { shortest: '300ms', longest: '10m' } }, { beside });
   await deliver(pawl, 'prom', notification(alert()));
   await deliver(pawl, 'sentry', sentryMetric('critical', 'lasting'));
   for (const action of ['critical', 'resolved', 'critical']) await deliver(pawl, 'sentry', sentryMetric(action));
+  await deliver(pawl, 'sentry', sentryIssue('created'));
 
   const signals = (await pawl.get('/items?kind=signal')).items.toReversed();
   const outcomes = signals.map(async ({ signal: { incident } }) => {
@@ -208,7 +210,7 @@ test('an alert that has not cleared verifies no fix, however quiet its live moni
     const { resolution, reason } = await pawl.until(incident, (item) => item.resolution ?? item.reason);
     return resolution?.kind ?? reason;
   });
-  expect(await Promise.all(outcomes)).toEqual(['unverified', 'regressed', 'verified']);
+  expect(await Promise.all(outcomes)).toEqual(['unverified', 'regressed', 'verified', 'unverified']);
 });
 
 test('a secret that production was deployed with is masked, and a setting beside it is not', async () => {
