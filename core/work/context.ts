@@ -1,5 +1,5 @@
 // Everything that the work table remembers about one item. Every key is always present, so every context has one shape.
-import type { AgentRole, Attempt, Change, Remark, Selection } from '../attempt/index.ts';
+import { isWriter, type AgentRole, type Attempt, type Change, type Remark, type Selection } from '../attempt/index.ts';
 import type { Wait } from '../desk/protocol.ts';
 import type { Child } from './family/children.ts';
 import { filingOf, type Filing, type Gap } from './filing.ts';
@@ -191,6 +191,14 @@ export const isClaim = ({ base, commit }: Change): boolean => base === commit;
 /** The change is on the branch. Landing is final. A later claim about that same commit is no change. */
 export const hasLanded = ({ change, landed }: Work): boolean =>
   landed !== null && landed.commit === change?.commit && !isClaim(change);
+
+/** The last thing that a writer made, however its attempt ended, unless that has landed or been discarded. */
+export function keptWork(work: Work): Change | null {
+  if (work.discarded || hasLanded(work)) return null;
+  const reports = work.attempts.filter(({ role }) => isWriter(role)).map(({ report, late }) => late ?? report);
+  const kept = reports.findLast((report) => report !== null && report.commit !== report.base);
+  return kept ? { base: kept.base!, commit: kept.commit! } : null;
+}
 
 /** The question that the item is waiting to have answered. */
 export const openQuestion = ({ asking, conversation }: Work): Remark | undefined =>

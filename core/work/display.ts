@@ -234,7 +234,7 @@ function stopped(work: Work): Account {
   const question = openQuestion(work);
   const asking = question && `The ${question.by} asks: ${question.text}`;
   const explanation =
-    reason === 'needs-input' ? asking! : `${label}. ${detail}${landingNote(work)}${asking ? ` ${asking}` : ''}`;
+    reason === 'needs-input' ? asking! : `${label}.${landingNote(work)} ${detail}${asking ? ` ${asking}` : ''}`;
   return {
     stage: 'attention',
     tone: reason === 'needs-input' ? 'waiting' : 'bad',

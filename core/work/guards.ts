@@ -1,6 +1,6 @@
 // The conditions in the work table, each with the sentence that a person reads when it fails.
 import { attemptGuards, isWriter, type Role } from '../attempt/index.ts';
-import { hasLanded, isClaim, openQuestion, type Work } from './context.ts';
+import { hasLanded, isClaim, keptWork, openQuestion, type Work } from './context.ts';
 import type { WorkEvent } from './events.ts';
 import { intentGuards } from './family/guards.ts';
 import { BRIEF_GAP } from './filing.ts';
@@ -185,7 +185,7 @@ const recovering = {
     ({ setAside, production: { target, previous, rolledBack }, live }) =>
       (target !== null || setAside !== null) && previous !== null && previous !== live?.commit && !rolledBack,
   ),
-  hasUnlandedWork: guard('There is no unlanded work to discard.', hasUnlandedWork),
+  hasUnlandedWork: guard('There is no unlanded work to discard.', (work) => keptWork(work) !== null),
   resolvedByOwner: guard('The item is resolved already.', ({ resolution }) => resolution?.kind === 'artifact'),
   acceptsSubmission: guard(
     'This item has no work of its own.',
@@ -215,14 +215,6 @@ function mayRelease(work: Work, { policy }: WorkEvent): boolean {
 }
 
 const isOwnWork = ({ role }: { role: Role }): boolean => isWriter(role);
-
-function hasUnlandedWork(work: Work): boolean {
-  if (work.discarded || hasLanded(work)) return false;
-  return work.attempts.some(({ role, report, late }) => {
-    const kept = late ?? report;
-    return isWriter(role) && kept !== null && kept.commit !== kept.base;
-  });
-}
 
 export const guards = {
   ...attemptGuards,

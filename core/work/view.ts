@@ -3,7 +3,7 @@ import { actionsOf, attemptView, type Item, type Listing, type Viewer } from '..
 import { isTerminal } from '../machine/index.ts';
 import type { IncidentLine } from '../signal/findings.ts';
 import { scopeOf } from '../trust/rungs.ts';
-import { isClaim, type Work } from './context.ts';
+import { isClaim, keptWork, type Work } from './context.ts';
 import { displayOf } from './display.ts';
 import { costOf } from './family/letters.ts';
 import { progressOf } from './family/progress.ts';
@@ -86,7 +86,7 @@ function detailOf({ state, context: work }: WorkSnapshot, { policy }: Viewer): I
     findings: state === 'needs-attention' ? [...work.failure!.findings] : [],
     untrusted: state === 'needs-attention' ? work.failure!.untrusted : null,
     conversation: [...work.conversation],
-    change: work.change ?? work.failure?.salvage ?? null,
+    change: work.change ?? work.failure?.salvage ?? (state === 'cancelled' ? keptWork(work) : null),
     allowances: {
       repairs: { used: work.repairs, of: policy.repairs },
       escalations: {

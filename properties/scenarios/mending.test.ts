@@ -91,6 +91,15 @@ test('a repair that was split leaves production to the children', () => {
   expect(story.send('owner', 'bad', 'rollback')).toBe('hasPrevious');
 });
 
+test('an item that is cancelled mid-build shows what had been built', () => {
+  const story = new Story();
+  story.file('fix');
+  const attempt = story.claim('fix');
+  story.owner('fix', 'cancel');
+  story.report('fix', 'failed', { fault: 'interrupted', detail: '', resetsAt: null, commit: commit('A') }, attempt);
+  expect(story.item('fix').detail.change).toEqual({ base: commit('0'), commit: commit('A') });
+});
+
 test('work that comes back from an attempt that was taken for lost is shown with it', () => {
   const story = new Story();
   story.file('fix');
