@@ -81,6 +81,7 @@ export function fieldsOf({ id, revision, snapshot: { state, context } }: WorkStr
   // Work that was filed without a selection gets one with its first agent.
   const selection = filing.selection ?? attempts.find(({ role }) => isWriter(role))?.selection;
   const ended = attempts.findLast(({ outcome }) => outcome !== null);
+  const briefed = attempts.findLast(({ role, brief }) => role !== 'reviewer' && brief);
   const facts = {
     id,
     kind: filing.kind,
@@ -96,7 +97,9 @@ export function fieldsOf({ id, revision, snapshot: { state, context } }: WorkStr
     effort: selection?.effort,
     account: selection?.account,
     permission: selection && (selection.unsafe ? 'unsafe' : 'safe'),
-    briefSource: context.historical ? null : context.plainBrief ? 'built-in' : 'configured',
+    briefAttempt: briefed?.id,
+    briefSha256: briefed?.brief?.sha256,
+    briefSource: briefed?.brief && ['built-in', ...briefed.brief.additions].join(' + '),
     revision,
     state,
     filedAt: time(context.filedAt),

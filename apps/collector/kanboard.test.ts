@@ -19,7 +19,10 @@ async function setUp(server, settings, options) {
   onTestFinished(relay.close);
   const { project, token } = server.newProject();
   const kanboard = { url: relay.url, tokenFile: './kanboard.token', project, poll: '200ms' };
-  const pawl = await world({ kanboard, ...settings }, { beside: { 'kanboard.token': token }, ...options });
+  const pawl = await world(
+    { kanboard, briefs: { builder: './builder.md' }, ...settings },
+    { beside: { 'kanboard.token': token, 'builder.md': 'Be brief.' }, ...options },
+  );
   const cli = (...words) =>
     new Promise((resolve) => {
       execFile(process.execPath, [bin, ...words], { cwd: pawl.root }, (error, stdout, stderr) =>
@@ -39,6 +42,8 @@ async function expectFinished({ pawl, tasks }, id) {
     Array.from({ length: revision }, (_, n) => `pawl:${id}:${n + 1}`),
   );
   expect(task.metadata).toMatchObject({ pawl_resolution: 'deployed', pawl_resolved_by: reviewedCommit });
+  const { sha256 } = await pawl.get(`/items/${id}/attempts/${task.metadata.pawl_brief_attempt}/brief`);
+  expect(task.metadata).toMatchObject({ pawl_brief_sha256: sha256, pawl_brief_source: 'built-in + builder.md' });
   expect([pawl.launches(), pawl.deploys()]).toEqual([['builder', 'reviewer'], [reviewedCommit]]);
 }
 

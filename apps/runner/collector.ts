@@ -17,7 +17,7 @@ export interface Collector {
 
 const loopbackFor: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
-export function collectorOf({ config: { home, listen }, token }: Spec, folder: Folder): Collector {
+export function collectorOf({ config: { home, listen }, token, brief }: Spec, folder: Folder): Collector {
   const client = controlClient({ home, token, host: loopbackFor[listen.host] ?? listen.host, timeoutMs: 10_000 });
 
   /** True if accepted; false if refused, or if it is time to give up on a collector that is away. */
@@ -36,8 +36,12 @@ export function collectorOf({ config: { home, listen }, token }: Spec, folder: F
     }
   }
 
+  const additions = brief?.sources.flatMap(({ kind, name }) => (kind === 'addition' ? name : []));
+  const provenance = brief && { brief: { sha256: brief.sha256, additions } };
+
   return {
-    claim: (runner, until, stop) => insist('claim', { runner, until }, claimPatienceMs, () => stop.aborted),
+    claim: (runner, until, stop) =>
+      insist('claim', { runner, until, ...provenance }, claimPatienceMs, () => stop.aborted),
     // A shutdown is not held up. But a collector that ordered the stop no longer looks for the report, so it must be sent.
     deliver: (report, stop) =>
       insist('report', report, reportPatienceMs, () => stop.aborted && !existsSync(folder.stop)),

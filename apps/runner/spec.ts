@@ -1,3 +1,4 @@
+import type { Source } from '../../adapters/agents/brief.ts';
 import { invocationOf, type Fence, type Invocation } from '../../adapters/agents/index.ts';
 import type { Agent, Config, Gate } from '../../adapters/config/index.ts';
 import { confirmSelection } from '../../adapters/config/selection.ts';
@@ -12,7 +13,7 @@ export interface Spec {
   /** The runner's credential, good for this attempt alone. */
   readonly token: string;
   /** Where the stored brief came from. Null for the owner's own commands, which get none. */
-  readonly brief: { readonly sha256: string; readonly sources: readonly unknown[] } | null;
+  readonly brief: { readonly sha256: string; readonly sources: readonly Source[] } | null;
   readonly limits: Limits;
 }
 

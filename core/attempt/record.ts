@@ -5,6 +5,9 @@ import type { EventOf } from '../machine/index.ts';
 import { reportOf, reports, type Report, type ReportType } from './report.ts';
 import type { Role, Selection } from './roles.ts';
 
+/** The digest of an agent's brief, and the names of the owner's files that were added to it. */
+const provenance = z.object({ sha256: z.string().max(64), additions: z.array(z.string().max(255)).max(10) });
+
 export interface Attempt {
   readonly id: string;
   readonly role: Role;
@@ -13,6 +16,8 @@ export interface Attempt {
   readonly revision: number | null;
   readonly orderedAt: number;
   readonly claimedAt: number | null;
+  /** Known once an agent's attempt is claimed. */
+  readonly brief?: z.infer<typeof provenance>;
   readonly endedAt: number | null;
   /** When to go and look for its result, if it has not reported by then. */
   readonly lookAt: number;
@@ -36,7 +41,10 @@ const attempt = z.string();
 
 export const attemptEvents = {
   /** Without a granted claim, a runner starts nothing. `until` is its own hard deadline. */
-  claim: { by: ['runner'], schema: z.object({ attempt, runner: z.string().max(200), until: z.number() }) },
+  claim: {
+    by: ['runner'],
+    schema: z.object({ attempt, runner: z.string().max(200), until: z.number(), brief: provenance.optional() }),
+  },
   overdue: { by: ['clock'] },
   silent: { by: ['system'], schema: z.object({ attempt }) },
   heard: { by: ['system'], schema: z.object({ attempt }) },
@@ -79,8 +87,8 @@ export function amendLast<C extends Attempts>(context: C, change: Partial<Attemp
   return { ...context, attempts: context.attempts.with(-1, { ...context.attempts.at(-1)!, ...change }) };
 }
 
-export const grantClaim = <C extends Attempts>(context: C, { at, until }: AttemptEvent<'claim'>): C =>
-  amendLast(context, { claimedAt: at, lookAt: Math.max(at, until) + GRACE_MS });
+export const grantClaim = <C extends Attempts>(context: C, { at, until, brief }: AttemptEvent<'claim'>): C =>
+  amendLast(context, { claimedAt: at, lookAt: Math.max(at, until) + GRACE_MS, ...(brief && { brief }) });
 
 export const lookAgainLater = <C extends Attempts>(context: C, { at }: { at: number }): C =>
   amendLast(context, { lookAt: at + GRACE_MS });

@@ -250,7 +250,7 @@ const resolutions: Record<Resolution['kind'], (resolution: Resolution) => string
   verified: ({ commit }) =>
     `Deployed as ${short(commit)}, and verified: its signals stayed quiet while their monitors were alive.`,
   unverified: ({ commit }) =>
-    `Deployed as ${short(commit)}, but unverified: its monitors are not known to have been alive, so their quiet proves nothing.`,
+    `Deployed as ${short(commit)}, but unverified: its monitors are not known to have been alive and able to report it, so their quiet proves nothing.`,
   landed: ({ commit }) => `Landed as ${short(commit)}. No deploy is configured, so none is claimed.`,
   'already-satisfied': ({ commit }) =>
     `No change was needed: the reviewer confirmed it on ${short(commit)}. Nothing was deployed.`,
