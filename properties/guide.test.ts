@@ -44,6 +44,14 @@ test('the check finds the counterexample, whose test fails until the row is mend
   });
 });
 
+test('the stories kill the mutants that the rule leaves', () => {
+  write('refund.mjs', mended + block('stories'));
+  expect(pawl('check', 'refund.mjs', '--mutants')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Mutants: (\d+) of \1 killed/),
+  });
+});
+
 test('the table is drawn, and exported', () => {
   write('refund.mjs', mended);
   expect(pawl('diagram', 'refund.mjs', '-o', 'refund.svg').status).toBe(0);

@@ -18,6 +18,7 @@ export function define(command: Command): void {
     .action(async (module: string | undefined, flags: { mutants?: boolean; maxStates: number }) => {
       const result = check(suiteOf(await loadTables(module)), { ...flags, progress: throttled() });
       report(globalsOf(command), result, () => clean(inWords(result, specifierOf(module))));
+      if (flags.mutants && !result.mutants) note('No mutant was tried: the check must pass without them first.');
       if (!result.passed) process.exitCode = 1;
     });
 }
@@ -34,7 +35,7 @@ function specifierOf(module: string | undefined): string {
 
 /** The search never yields to a timer, so it is the reports that are thinned out. */
 function throttled(): (sentence: string) => void {
-  let last = -Infinity;
+  let last = performance.now();
   return (sentence) => {
     if (performance.now() - last < PROGRESS_MS) return;
     last = performance.now();

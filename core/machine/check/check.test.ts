@@ -44,11 +44,16 @@ describe('one table, with no set-up', () => {
     expect(report).toMatchObject({ passed: false, complete: false });
     expect(new Set(Object.values(verdicts(report)))).toEqual(new Set([null]));
     expect(inWords(report, './x.mjs')).toContain('cut short');
+    expect(inWords(checked({ refund }, { maxStates: 1 }), '')).not.toContain('Add samples');
   });
 
   test('`within` bounds what grows', () => {
     const within = ({ snapshot }) => snapshot.context < 10;
-    expect(checked({ endless: counter(Infinity), within })).toMatchObject({ passed: true, states: 10 });
+    expect(checked({ endless: counter(Infinity), within })).toMatchObject({
+      passed: true,
+      states: 10,
+      worlds: [{ bounds: expect.stringContaining('`within`') }],
+    });
   });
 
   test('rows that the samples never reach are named, and so is a sample that does not fit', () => {
@@ -59,6 +64,19 @@ describe('one table, with no set-up', () => {
 
   test('a rule for a table that is not there is refused, not passed', () => {
     expect(() => checked({ refund, rule: { ...largeNeedsApproval, table: 'refunds' } })).toThrow(/in no world/);
+  });
+
+  test.each([
+    [{ alway: () => 'No.' }, /"mine" has `alway`/],
+    [{ always: () => true }, /"mine" is itself at fault.*a sentence/],
+    [{ always: ({ next }) => next.state }, /"mine" is itself at fault.*TypeError/],
+    [{ always: () => false, remember: (memory) => memory.count }, /"mine" is itself at fault/],
+  ])('a miswritten rule is named, not passed: %#', (clauses, message) => {
+    expect(() => checked({ refund, rule: { name: 'mine', ...clauses } })).toThrow(message);
+  });
+
+  test('a pasted test does not pass because its rule is gone', () => {
+    expect(() => retrace({ refund }, { world: 'refund', rule: 'gone', moves: [LARGE] })).toThrow(/no rule "gone"/);
   });
 
   test('samples fit their schema', () => {
@@ -178,6 +196,7 @@ describe('stories and mutants', () => {
       passed: false,
       mutants: { total: 7, survivors: expect.arrayContaining([mutant]) },
     });
+    expect(inWords(checked({ refund }, { mutants: true }), '')).toContain('Failed: a mutant survives');
     expect(checked({ refund, largeNeedsApproval }, { mutants: true }).mutants.survivors).not.toContain(mutant);
   });
 

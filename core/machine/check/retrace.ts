@@ -2,6 +2,7 @@
 import { CAN_END, explore } from './explore.ts';
 import { replay } from './play.ts';
 import { suiteOf, type Exports } from './suite.ts';
+import { NEVER_THROWS } from './turns.ts';
 
 export interface Retracing {
   readonly world: string;
@@ -14,6 +15,9 @@ export function retrace(exports: Exports, { world: name, rule, moves }: Retracin
   const { worlds, rules } = suiteOf(exports);
   const world = worlds.find((candidate) => candidate.name === name);
   if (!world) throw new Error(`There is no world "${name}".`);
+  if (![CAN_END, NEVER_THROWS, ...rules.map((known) => known.name)].includes(rule)) {
+    throw new Error(`There is no rule "${rule}".`);
+  }
 
   const play = replay(world, rules, moves.slice(0, 1));
   let made = Math.min(1, moves.length);

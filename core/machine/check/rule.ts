@@ -83,16 +83,31 @@ export function judgeAtRest(
 }
 
 export function remember(rules: readonly Rule[], memories: Memories, step: Step): Memories {
-  return rules.map((rule, index) =>
-    rule.remember && sees(rule, step.machine) ? rule.remember(memories[index], step) : memories[index],
-  );
+  return rules.map((rule, index) => {
+    try {
+      return rule.remember && sees(rule, step.machine) ? rule.remember(memories[index], step) : memories[index];
+    } catch (error) {
+      throw faultOf(rule, error);
+    }
+  });
 }
+
+const faultOf = ({ name }: Rule, cause: unknown): Error =>
+  new Error(`The rule "${name}" is itself at fault. ${String(cause)}`, { cause });
 
 function breaches(rules: readonly Rule[], machine: Machine, ask: (rule: Rule, index: number) => Complaint): Breach[] {
   const found: Breach[] = [];
   rules.forEach((rule, index) => {
-    const complaint = sees(rule, machine) && ask(rule, index);
-    if (complaint) found.push({ rule: rule.name, complaint });
+    try {
+      const complaint = sees(rule, machine) && ask(rule, index);
+      if (!complaint) return;
+      // A predicate's `true` would otherwise be read the wrong way round.
+      if (typeof complaint !== 'string')
+        throw new TypeError('Give a sentence if something is wrong, and false if not.');
+      found.push({ rule: rule.name, complaint });
+    } catch (error) {
+      throw faultOf(rule, error);
+    }
   });
   return found;
 }

@@ -15,9 +15,10 @@ export function solo(machine: Machine, { samples = {}, ...options }: SoloOptions
   const happenings = [...new Set([...Object.keys(table.events), ...Object.keys(samples)])].flatMap((type) =>
     happeningsOf(machine, type, samples[type]),
   );
+  const limit = options.within ? ', as far as `within` allows' : '';
   return {
     name,
-    bounds: `one stream; ${happenings.length} sample events, in any order and any number of times`,
+    bounds: `one stream; ${happenings.length} sample events, in any order and any number of times${limit}`,
     streams: { [name]: machine },
     events: () => happenings,
     posts: false,

@@ -21,6 +21,7 @@ export type Exports = Readonly<Record<string, unknown>> &
 /** A table that is in no world gets one of its own, and every table gets the general rules. */
 export function suiteOf(exports: Exports): Suite {
   const { samples, within, equivalents = {} } = exports;
+  refuseMisspeltRules(exports);
   const worlds = having<World>(exports, 'streams');
   const stories = having<Story>(exports, 'lines');
   const alone = machinesIn(exports).filter((machine) => !machinesOf(worlds).includes(machine));
@@ -44,6 +45,19 @@ export function suiteOf(exports: Exports): Suite {
 export const machinesIn = (exports: Exports): Machine[] => [
   ...new Set([...having<Machine>(exports, 'places'), ...machinesOf(having<World>(exports, 'streams'))]),
 ];
+
+/** A name with a function and no clause was surely meant as a rule, and to skip it would be a false pass. */
+function refuseMisspeltRules(exports: Exports): void {
+  const known = ['always', 'atRest', 'places', 'streams', 'lines'];
+  for (const value of having<{ name: unknown }>(exports, 'name')) {
+    const [stray] = Object.entries(value).find(([, field]) => typeof field === 'function') ?? [];
+    if (stray === undefined || known.some((field) => field in value)) continue;
+    const name = JSON.stringify(value.name);
+    throw new Error(
+      `${name} has \`${stray}\`, but a rule needs \`always\` or \`atRest\`. If it is no rule, do not export it.`,
+    );
+  }
+}
 
 function having<T>(exports: Exports, field: keyof T & string): T[] {
   const values: unknown[] = Object.values(exports).flat();

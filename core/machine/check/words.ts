@@ -9,7 +9,9 @@ const listed = (heading: string, lines: readonly string[]): string[] =>
 
 /** `module` is how a test would import what was checked. */
 export function inWords(report: Report, module: string): string {
-  const { worlds, rules, failures, stories, untaken, mutants } = report;
+  const { worlds, rules, failures, stories, mutants } = report;
+  // A search that was cut short may just not have come to them.
+  const untaken = report.complete ? report.untaken : [];
   const verdict = (holds: boolean | null): string => (holds === null ? 'unknown' : holds ? 'holds' : 'BROKEN');
   return [
     ...listed(
@@ -65,10 +67,18 @@ function mutantsInWords({ total, killed, survivors, equivalent, wronglyListed }:
   ];
 }
 
-function conclusion({ passed, complete, states, stories }: Report): string {
+function conclusion(report: Report): string {
+  const { passed, complete, states, stories } = report;
   if (!complete) {
     return `Failed: the search was cut short at ${count(states)} states, so it proves nothing. Raise --max-states, or bound what grows with \`within\`.`;
   }
   const told = stories.total > 0 ? ` and ${stories.total} stories told` : '';
-  return `${passed ? 'Passed' : 'Failed'}: all ${count(states)} states explored${told}.`;
+  const done = `all ${count(states)} states explored${told}.`;
+  return passed ? `Passed: ${done}` : `Failed: ${causeOf(report)}, with ${done}`;
+}
+
+function causeOf({ failures, stories, mutants }: Report): string {
+  if (failures.length > 0) return 'a rule is broken';
+  if (stories.unmet.length > 0) return 'a story does not come true';
+  return mutants?.survivors.length ? 'a mutant survives' : 'the list of equivalents is wrong';
 }
