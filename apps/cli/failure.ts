@@ -21,6 +21,9 @@ export const badUsage = (message: string, ...instead: string[]): Failure => new 
 
 function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
+  if (error instanceof CommanderError) {
+    return badUsage(error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, ''));
+  }
   if (error instanceof ConfigError) {
     const noConfig = error.code === 'config-missing' && /\.ya?ml does not exist/.test(error.message);
     const instead = noConfig ? [findingAConfig()] : [];
@@ -39,9 +42,10 @@ function asFailure(error: unknown): Failure {
 /** Says what went wrong, and gives the exit code for it. */
 export function exitCodeOf(error: unknown, json: boolean): number {
   // Commander has already printed its help, version or complaint.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const said = error instanceof CommanderError;
+  if (said && error.exitCode === 0) return 0;
   const { code, message, instead, exitCode } = asFailure(error);
-  note(clean([`pawl: ${message}`, ...instead].join('\n')));
+  if (!said) note(clean([`pawl: ${message}`, ...instead].join('\n')));
   if (json) printJson({ error: { code, message, instead } });
   if (process.env['PAWL_DEBUG']) console.error(error);
   return exitCode;

@@ -1,12 +1,12 @@
 // Importing a folder of Markdown intents. Each file is one request, so importing again files nothing twice.
 import { createHash } from 'node:crypto';
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, parse, relative, resolve } from 'node:path';
 import { readText } from '../../adapters/config/locate.ts';
 import { ControlError } from '../../adapters/control/index.ts';
 import { readIntent, type WrittenIntent } from '../../adapters/markdown/intent.ts';
 import type { Item } from '../../core/item/index.ts';
-import { Failure } from './failure.ts';
+import { badUsage, Failure } from './failure.ts';
 import type { Session } from './session.ts';
 import { clean, note } from './terminal.ts';
 
@@ -19,9 +19,11 @@ export interface Written {
 
 /** Reads every file before any is filed, and refuses the folder whole if one is bad. */
 export function readIntents(folder: string, config: string): Written[] {
+  if (!existsSync(folder)) throw badUsage(`${folder} does not exist.`);
+  const files = statSync(folder).isDirectory() ? markdownIn(folder) : [folder];
   const problems: string[] = [];
   const seen = new Map<string, string>();
-  const intents = markdownIn(folder).flatMap((file) => {
+  const intents = files.flatMap((file) => {
     try {
       const request = requestOf(file, dirname(resolve(config)));
       const twin = seen.get(request.requestId);

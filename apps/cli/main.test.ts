@@ -1,8 +1,9 @@
 // The built CLI against a real collector, which it starts itself.
 import { once } from 'node:events';
 import { copyFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { bin, machine } from './testing/pawl.ts';
 
 const here = machine(afterAll);
@@ -55,14 +56,34 @@ describe('with no collector', () => {
     [['file', 'x', '--account'], 'argument missing'],
     [['token', 'owner'], 'assistant'],
     [['file', ' '], 'blank'],
+    [['intent', 'import', 'nowhere'], 'nowhere does not exist'],
     [['--config', 'none.yaml', 'list'], 'pawl init'],
   ])('%j exits 2', async (words, message) => {
     expect(await pawl(...words)).toMatchObject({ code: 2, stderr: says(message) });
   });
 
-  test('serve refuses a bad config by its line', async () => {
+  test('a filing whose answer is a fault of the store is not said to be undone', async () => {
+    const server = createServer((_, response) => {
+      response.writeHead(503, { 'content-type': 'application/problem+json', connection: 'close' });
+      response.end(JSON.stringify({ status: 503, title: 'Down', code: 'store-unavailable', detail: 'No answer.' }));
+    }).listen(0, '127.0.0.1');
+    onTestFinished(() => server.close());
+    await once(server, 'listening');
+    here.write('down.yaml', 'home: .');
+    here.write('token', 'secret');
+    here.write('control-api.port', String(server.address().port));
+    const { code, stderr } = await pawl('file', 'x', '--type', 'bug', '--config', 'down.yaml');
+    expect([code, stderr]).toEqual([1, says('It may have been filed. Add --request-id')]);
+  });
+
+  test('bad usage is JSON too', async () => {
+    const { code, json } = await pawl('show', '--json');
+    expect([code, json().error]).toEqual([2, { code: 'usage', message: says("argument 'id'"), instead: [] }]);
+  });
+
+  test.each(['serve', 'list'])('%s refuses a bad config by its line', async (command) => {
     here.write('bad.yaml', 'repo: .\nslot: 2');
-    const { code, json } = await pawl('serve', '--config', 'bad.yaml', '--json');
+    const { code, json } = await pawl(command, '--config', 'bad.yaml', '--json');
     expect(code).toBe(2);
     expect(json().error).toMatchObject({ code: 'config-invalid', message: says('line 2: slot is not a known key') });
   });
@@ -101,6 +122,27 @@ describe('with a collector', () => {
     expect((await pawl('show', prefix)).stdout).toMatch(/owner: Round up[^]*reviewer +approved/);
     expect((await pawl('show', prefix, '--diff')).stdout).toContain(`+++ b/${id}.txt`);
     expect((await pawl('show', prefix, '--history')).stdout).toMatch(/owner +release/);
+  });
+
+  test('a report is printed whole, and so is the intent that it leads to', async () => {
+    const { stdout } = await pawl('intent', 'research', 'Why?', '--follow');
+    const [id] = /res-\w+/.exec(stdout);
+    const report = /Report of the researcher, as of .*, revision \d+\n  Scripted report\./;
+    expect(stdout).toMatch(report);
+    expect((await pawl('show', id)).stdout).toMatch(report);
+    expect((await pawl('do', id, 'create-intent')).stdout).toContain(`${id}.intent`);
+  });
+
+  test('a blocked family names the child to turn to, and a child what it starts after', async () => {
+    const children = [
+      { key: 'a', title: 'First', description: 'builder: ask Why', after: [] },
+      { key: 'b', title: 'Second', description: 'Later', after: ['a'] },
+    ];
+    here.write(join(marks, 'split'), JSON.stringify({ decision: 'split', children }));
+    const { id } = (await pawl('intent', 'add', 'Both', '-d', 'operator: cat $MARKS/split', '--json')).json().intent;
+    expect((await pawl('do', id, 'start', '--follow')).stdout).toMatch(/\.1 +waiting-on-person +First/);
+    expect((await pawl('show', id)).stdout).toMatch(/1 waiting, 1 waiting-on-person[^]*Second +after \S+\.1/);
+    expect((await pawl('show', `${id}.2`)).stdout).toMatch(/Starts after\n.*First/);
   });
 
   test('logs -f prints each line once, across a collector that is killed', async () => {

@@ -1,7 +1,17 @@
 // All that is known of one item.
 import { short, type AttemptView, type Item } from '../../core/item/index.ts';
 import { frameUntrusted } from '../../core/untrusted.ts';
-import { actionLines, bullets, headline, section } from './render.ts';
+import {
+  actionLines,
+  bullets,
+  childTable,
+  hasReported,
+  headline,
+  reportSection,
+  section,
+  table,
+  type Child,
+} from './render.ts';
 import { incidentFacts, signalPage } from './signals.ts';
 import { clean, columns, indent, oneLine, paint } from './terminal.ts';
 
@@ -23,6 +33,9 @@ const agentOf = ({ cli, model, effort, account, unsafe }: NonNullable<Item['sele
 const usedOf = (allowance?: { used: number; of: number }): string | null =>
   allowance && allowance.of > 0 ? `${allowance.used} of ${allowance.of} used` : null;
 
+const countsOf = (counts: Record<string, number> = {}): string =>
+  listOf(...Object.entries(counts).map(([status, count]) => count > 0 && `${count} ${status}`));
+
 function facts(item: Item): string {
   const { selection: agent, display, source } = item;
   const { repairs, escalations } = item.detail?.allowances ?? {};
@@ -41,6 +54,7 @@ function facts(item: Item): string {
     ['Reviewed', item.reviewedCommit],
     ['Deployed', item.deployedCommit],
     ['Parent', item.parent],
+    ['Children', countsOf(item.family?.counts)],
     ['Links', item.links.join(' ')],
     ['Revision', String(item.revision)],
   ];
@@ -69,8 +83,6 @@ function originOf({ details: { label, row, repeatOf } }: Item['source']): string
   };
   return Object.entries(facts).filter((fact): fact is [string, string] => typeof fact[1] === 'string');
 }
-
-const table = (rows: readonly string[][] = []): string => indent(columns(rows.map((row) => row.map(oneLine))));
 
 function runSections({ holder, generation, epoch, phases, budget, incident, artifact, proposals }: Run): string[] {
   const lease = [`generation ${generation}`, holder && `held by ${holder}`, `epoch ${epoch}`];
@@ -107,8 +119,11 @@ function runSections({ holder, generation, epoch, phases, budget, incident, arti
   ];
 }
 
-export const itemPage = (pawl: string, item: Item): string =>
-  [
+/** `awaited` are the siblings that it starts after. */
+export function itemPage(pawl: string, item: Item, awaited: readonly Child[]): string {
+  const reporter = item.attempts.findLast(hasReported);
+  const conversation = item.detail?.conversation.filter(({ text }) => text !== reporter?.report?.summary);
+  return [
     paint('bold', oneLine(item.title)),
     headline(item),
     `\n${indent(facts(item))}`,
@@ -118,14 +133,14 @@ export const itemPage = (pawl: string, item: Item): string =>
     ...section('Incident', item.incident ? incidentFacts(item.incident) : ''),
     ...section('Signal', item.signal ? indent(signalPage(item)) : ''),
     ...section('Acceptance', bullets(item.detail?.acceptance)),
-    ...section('Conversation', bullets(item.detail?.conversation.map(({ by, text }) => `${by}: ${text}`))),
-    ...section(
-      'Children',
-      table(item.family?.children.map(({ id, status, title, cause }) => [id, status, title, cause ?? ''])),
-    ),
+    ...section('Conversation', bullets(conversation?.map(({ by, text }) => `${by}: ${text}`))),
+    ...reportSection(reporter),
+    ...section('Starts after', childTable(awaited)),
+    ...section('Children', childTable(item.family?.children)),
     ...(item.run ? runSections(item.run) : []),
     ...section('Attempts', table(item.attempts.map(attemptRow))),
     ...section('Findings', bullets(item.detail?.findings)),
     ...section('Evidence', item.detail?.untrusted ? indent(frameUntrusted(item.detail.untrusted)) : ''),
     ...section('You can', actionLines(pawl, item.id, item.actions)),
   ].join('\n');
+}

@@ -1,5 +1,6 @@
 // A command's conversation with the collector.
 import type { Command } from 'commander';
+import { ConfigError } from '../../adapters/config/errors.ts';
 import { findCollector } from '../../adapters/config/locate.ts';
 import { ControlError, controlClient, type ControlClient } from '../../adapters/control/index.ts';
 import type { Item } from '../../core/item/index.ts';
@@ -26,9 +27,22 @@ export async function withCollector(command: Command, work: (session: Session) =
   try {
     await work({ ...globals, api });
   } catch (error) {
-    throw error instanceof ControlError ? explain(error, globals) : error;
+    const failure = error instanceof ControlError ? explain(error, globals) : error;
+    throw failure instanceof Failure && failure.code === 'no-collector' ? await firstToMend(failure, globals) : failure;
   } finally {
     await api.close();
+  }
+}
+
+/** A bad config may be why no collector was found, and none would start on it. */
+async function firstToMend(noCollector: Failure, { config }: Globals): Promise<Failure> {
+  const { loadConfig } = await import('../../adapters/config/load.ts');
+  try {
+    loadConfig(config);
+    return noCollector;
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    return new Failure(error.code, error.message, [noCollector.message, ...noCollector.instead], 2);
   }
 }
 

@@ -112,10 +112,11 @@ async function send(session: Session, request: { requestId: string }): Promise<F
   }
 }
 
-function adviceOn({ failure, status, problem }: ControlError, { pawl }: Session, requestId: string): string[] {
+function adviceOn({ code, status, problem }: ControlError, { pawl }: Session, requestId: string): string[] {
   const incident = problem?.['incident'] as Item | undefined;
   if (incident) return [`It is filed as ${incident.id}. You can:`, actionLines(pawl, incident.id, incident.actions)];
-  if (failure === 'unreachable') return [`It may have been filed. Add --request-id ${requestId} to repeat it safely.`];
+  const unknown = status === 500 || ['unreachable', 'malformed', 'store-unavailable'].includes(code);
+  if (unknown) return [`It may have been filed. Add --request-id ${requestId} to repeat it safely.`];
   if (status === 413) return ['Shorten the description, or put the long part in the repository and name the file.'];
   return status === 409 ? ['Use another --request-id, or leave it out.'] : ['Nothing was filed.'];
 }

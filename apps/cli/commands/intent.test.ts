@@ -45,6 +45,7 @@ test('a folder of intents is filed once, however often it is imported, and a bad
     code: 1,
     json: { created: 0, unchanged: 2, conflicted: 1 },
   });
+  expect((await run('intent', 'import', 'plans/export.md')).json).toMatchObject({ created: 0, unchanged: 1 });
   expect(await titles()).toEqual(['Export: planned', 'Gift cards: idea', 'Mended: planned']);
   expect(pawl.launches()).toEqual([]);
 });

@@ -25,7 +25,7 @@ export function define(command: Command): void {
   command
     .command('import')
     .summary('file each Markdown file in a folder, once')
-    .argument('<folder>')
+    .argument('<folder>', 'a folder, or one file')
     .action(async (folder: string, _: unknown, called: Command) => {
       const { fileIntents, readIntents } = await import('../intents.ts');
       const intents = readIntents(folder, globalsOf(called).config);

@@ -1,8 +1,10 @@
 import { Option, type Command } from 'commander';
 import type { Entry } from '../../../core/engine/store.ts';
+import type { Item } from '../../../core/item/index.ts';
 import { follow } from '../follow.ts';
 import { examples } from '../help.ts';
 import { itemPage } from '../page.ts';
+import type { Child } from '../render.ts';
 import { findItem, itemPath, withCollector, type Session } from '../session.ts';
 import { clean, columns, oneLine, report } from '../terminal.ts';
 
@@ -28,9 +30,17 @@ export function define(command: Command): void {
         const item = flags.follow ? await follow(session, found.id) : found;
         if (flags.history) return showHistory(session, item.id);
         if (flags.diff) return showDiff(session, item.id);
-        report(session, item, () => itemPage(session.pawl, item));
+        const awaited = session.json ? [] : await awaitedBy(session, item);
+        report(session, item, () => itemPage(session.pawl, item, awaited));
       }),
     );
+}
+
+/** Only the parent knows the order of its children. */
+async function awaitedBy({ api }: Session, { id, parent }: Item): Promise<Child[]> {
+  const siblings = parent === null ? [] : ((await api.get<Item>(itemPath(parent))).family?.children ?? []);
+  const after = siblings.find((child) => child.id === id)?.after;
+  return siblings.filter((sibling) => after?.includes(sibling.id));
 }
 
 async function showHistory(session: Session, id: string): Promise<void> {
