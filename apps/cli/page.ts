@@ -121,7 +121,8 @@ function runSections({ holder, generation, epoch, phases, budget, incident, arti
 
 /** `awaited` are the siblings that it starts after. */
 export function itemPage(pawl: string, item: Item, awaited: readonly Child[]): string {
-  const reporter = item.attempts.findLast(hasReported);
+  // A run's proposals have a section of their own.
+  const reporter = item.run ? undefined : item.attempts.findLast(hasReported);
   const conversation = item.detail?.conversation.filter(({ text }) => text !== reporter?.report?.summary);
   return [
     paint('bold', oneLine(item.title)),
