@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { shellWord } from './globals.ts';
+import { shellWord } from '../../core/shell.ts';
 
 /** npm did not run the module's install script, or Node has been upgraded since. */
 export const isSqliteUnbuilt = ({ message }: Error): boolean => /better_sqlite3\.node/.test(message);

@@ -2,8 +2,6 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { shellWord } from '../../core/shell.ts';
 
-export { shellWord };
-
 /** The flags that every command takes. */
 export interface Globals {
   /** An absolute path. */

@@ -1,6 +1,6 @@
 // Items as text. What an item means comes from the server's `display`; nothing is worked out from its state here.
 import type { Action, AttemptView, Display, Item } from '../../core/item/index.ts';
-import { shellWord } from './globals.ts';
+import { shellWord } from '../../core/shell.ts';
 import { usageOf } from './input.ts';
 import { clean, columns, indent, oneLine, paint, type Colour } from './terminal.ts';
 

@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { controlClient } from '../../adapters/control/index.ts';
 import { openBrowser } from '../cli/browser.ts';
 import { watch } from '../cli/follow.ts';
-import { shellWord } from '../cli/globals.ts';
+import { shellWord } from '../../core/shell.ts';
 import { interruption } from '../cli/interruption.ts';
 import type { Session } from '../cli/session.ts';
 import { note, oneLine, paint, print, printJson } from '../cli/terminal.ts';

@@ -8,7 +8,7 @@ import {
   type Agent,
   type Config,
 } from '../../../adapters/config/index.ts';
-import { shellWord } from '../globals.ts';
+import { shellWord } from '../../../core/shell.ts';
 import { isLoggedIn, requireProgram } from '../installed.ts';
 import type { Check, Edge } from './check.ts';
 
