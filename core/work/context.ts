@@ -111,7 +111,7 @@ export interface Work {
   readonly pull: Pull | null;
   readonly landed: Evidence | null;
   /** How a landed change had failed when a writer was sent to fix it forward. */
-  readonly setAside: Pick<Work, 'change' | 'approval' | 'failure'> | null;
+  readonly setAside: Pick<Work, 'change' | 'approval' | 'failure' | 'production'> | null;
   readonly production: Production;
   readonly live: Evidence | null;
   readonly resolution: Resolution | null;
@@ -195,7 +195,9 @@ export const hasLanded = ({ change, landed }: Work): boolean =>
 /** The last thing that a writer made, however its attempt ended, unless that has landed or been discarded. */
 export function keptWork(work: Work): Change | null {
   if (work.discarded || hasLanded(work)) return null;
-  const reports = work.attempts.filter(({ role }) => isWriter(role)).map(({ report, late }) => late ?? report);
+  const since = work.landed?.at ?? -Infinity;
+  const writers = work.attempts.filter(({ role, orderedAt }) => isWriter(role) && orderedAt >= since);
+  const reports = writers.map(({ report, late }) => late ?? report);
   const kept = reports.findLast((report) => report !== null && report.commit !== report.base);
   return kept ? { base: kept.base!, commit: kept.commit! } : null;
 }

@@ -25,7 +25,7 @@ export function displayOf(snapshot: WorkSnapshot, desk: Desk): Display {
     lastOutcome: work.attempts.findLast(({ outcome }) => outcome !== null)?.outcome ?? null,
     label: states[state].label,
     ...account,
-    explanation: account.explanation + (hasLanded(work) && work.approval === null ? UNREVIEWED : ''),
+    explanation: account.explanation + (hasLanded(work) && work.approval === null ? UNREVIEWED : unmendedNote(work)),
     stage: attention ? 'attention' : account.stage,
     attention,
     place,
@@ -38,9 +38,9 @@ const accounts: Record<WorkState, (work: Work, place: number | null) => Account>
   unfiled: () => unstarted('Nothing has been filed.'),
   filed,
   idea: () => unstarted('An idea. Refine it into a plan when it is wanted.'),
-  planned: (work) =>
-    work.cued
-      ? unstarted(`Planned. Nothing is built until you start it.${unmendedNote(work)}`)
+  planned: ({ cued }) =>
+    cued
+      ? unstarted('Planned. Nothing is built until you start it.')
       : {
           ...unstarted('It starts by itself once what it depends on is done, and its turn has come.'),
           waitingOn: 'system',
@@ -118,11 +118,10 @@ function verifying(work: Work): Account {
   return { ...releasing(explanation), job: 'none', label: 'Watching' };
 }
 
-function filed(work: Work): Account {
-  const { historical, gaps, monitored } = work;
+function filed({ historical, gaps, monitored }: Work): Account {
   if (monitored)
     return {
-      ...unstarted(`Raised by monitors. No fix starts until one is decided on.${unmendedNote(work)}`),
+      ...unstarted('Raised by monitors. No fix starts until one is decided on.'),
       tone: 'waiting',
       label: 'Undecided',
     };
@@ -261,9 +260,10 @@ const resolutions: Record<Resolution['kind'], (resolution: Resolution) => string
   imported: () => 'An imported record, which its source marks as resolved.',
 };
 
-function unmendedNote({ setAside }: Work): string {
-  if (setAside === null) return '';
-  return ` Its last change, ${short(setAside.change!.commit)}, has landed and failed: ${reasonLabels[setAside.failure!.reason]}.`;
+function unmendedNote(work: Work): string {
+  const { setAside } = work;
+  if (setAside === null || hasLanded(work)) return '';
+  return ` Its earlier change, ${short(setAside.change!.commit)}, has landed and failed: ${reasonLabels[setAside.failure!.reason]}.`;
 }
 
 function landingNote({ landed, live }: Work): string {

@@ -9,6 +9,7 @@ import { guard, inputGuard, type WorkGuard } from './guard.ts';
 import { monitoredGuards } from './monitored/guards.ts';
 import { pullGuards } from './pull/guards.ts';
 import { hasChecks, releaseRung } from './updates/judging.ts';
+import { takeBack } from './updates/releasing.ts';
 import { flawInVerdict } from './verdict.ts';
 import { waysOut } from './ways-out.ts';
 
@@ -35,6 +36,10 @@ const flags = {
   paused: guard('The item is not paused.', ({ paused }) => paused),
   mayPause: guard('The item is paused already.', (work, event) => !work.paused && mayStop(work, event)),
   mayCancel: guard("Its deploy has begun, so its family's cancel does not reach it.", mayStop),
+  familyStopsItsFix: guard(
+    'It is not its family that cancels the fix of a landed change.',
+    (work, { actor }) => actor === 'work' && work.setAside !== null && !hasLanded(work),
+  ),
   mayResume: guard('The item is not paused.', (work, { actor }) =>
     actor === 'work' ? work.pausedByParent : work.paused,
   ),
@@ -180,11 +185,10 @@ const recovering = {
   unlanded: guard('The change has landed, and landing is final.', (work) => !hasLanded(work)),
   hasChange: guard('There is no change yet.', ({ change, next }) => change !== null && next !== 'inspector'),
   wasBehind: guard('Nothing stands in the way of an ordinary deploy.', ({ production }) => production.behind),
-  hasPrevious: guard(
-    'There is no earlier deploy to go back to.',
-    ({ setAside, production: { target, previous, rolledBack }, live }) =>
-      (target !== null || setAside !== null) && previous !== null && previous !== live?.commit && !rolledBack,
-  ),
+  hasPrevious: guard('There is no earlier deploy to go back to.', (work) => {
+    const { target, previous, rolledBack } = takeBack(work).production;
+    return target !== null && previous !== null && previous !== work.live?.commit && !rolledBack;
+  }),
   hasUnlandedWork: guard('There is no unlanded work to discard.', (work) => keptWork(work) !== null),
   resolvedByOwner: guard('The item is resolved already.', ({ resolution }) => resolution?.kind === 'artifact'),
   acceptsSubmission: guard(
@@ -204,8 +208,8 @@ const recovering = {
 };
 
 /** What a child has done to production is the owner's to settle, whatever becomes of its family. */
-function mayStop({ production, setAside }: Work, { actor }: WorkEvent): boolean {
-  return actor !== 'work' || (production.target === null && setAside === null);
+function mayStop({ production }: Work, { actor }: WorkEvent): boolean {
+  return actor !== 'work' || production.target === null;
 }
 
 /** The owner's leave always holds. Anything less needs the rung for it and, for a monitor's incident, a live decision. */

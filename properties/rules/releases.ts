@@ -181,9 +181,10 @@ const rollbackHoldsReleases = ruleFor(desk, {
 const stopHolds = ruleFor(work, {
   name: 'stop-holds',
   memory: null as 'pause' | 'cancel' | null,
-  remember(stop, { event: { type } }) {
-    if (stop === 'cancel' || type === 'cancel') return 'cancel';
-    return type === 'pause' ? type : type === 'resume' || type === 'submit' ? null : stop;
+  remember(stop, { event: { type }, after }) {
+    // A family's cancel may end only a child's fix, and leave its failure to the owner.
+    if (stop === 'cancel' || (type === 'cancel' && after.state !== 'needs-attention')) return 'cancel';
+    return type === 'pause' ? type : ['resume', 'submit', 'rollback'].includes(type) ? null : stop;
   },
   always(step, stop) {
     const { event, before, refusal } = step;
@@ -191,7 +192,7 @@ const stopHolds = ruleFor(work, {
     const stops = event.type === 'pause' || event.type === 'cancel';
     if (stops && ['landing', 'deploying'].includes(before.state))
       return `${event.type} is accepted in ${before.state}.`;
-    if (!stops && (stop === null || (stop === 'pause' && event.type === 'resume'))) return null;
+    if (!stops && (stop === null || (stop === 'pause' && ['resume', 'rollback'].includes(event.type)))) return null;
     if (event.type === 'claim') return `A claim is granted after ${stop}.`;
     return (
       (ordered(step, 'propose') || ordered(step, 'push') || deployed(step)) &&

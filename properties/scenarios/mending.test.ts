@@ -83,14 +83,6 @@ test('a bad deploy keeps attention, and its rollback, while a new plan waits to 
   expect(offered(story, 'bad')).toContain('rollback');
 });
 
-test('a repair that was split leaves production to the children', () => {
-  const story = unhealthy();
-  story.owner('bad', 'reroute');
-  story.report('bad', 'routed', { result: { decision: 'split', children: [{ key: 'a', title: 'a', after: [] }] } });
-  story.fail('bad.1', 'engine-down');
-  expect(story.send('owner', 'bad', 'rollback')).toBe('hasPrevious');
-});
-
 test('an item that is cancelled mid-build shows what had been built', () => {
   const story = new Story();
   story.file('fix');
@@ -108,4 +100,59 @@ test('work that comes back from an attempt that was taken for lost is shown with
   story.fail('fix', 'interrupted', { base: null, commit: null });
   story.report('fix', 'failed', { ...stopped, commit: commit('A') }, attempt);
   expect(story.item('fix')).toMatchObject({ reason: 'interrupted', attempts: [{ commit: commit('A') }] });
+});
+
+test('the fix of a bad deploy is not split, since no child would answer for the deploy', () => {
+  const story = unhealthy();
+  story.owner('bad', 'reroute');
+  story.report('bad', 'routed', { result: { decision: 'split', children: [{ key: 'a', title: 'a', after: [] }] } });
+  expect(story.item('bad')).toMatchObject({ reason: 'invalid-result', children: [] });
+  expect(offered(story, 'bad')).toEqual(expect.arrayContaining(['build', 'rollback']));
+});
+
+test('a fix that has been in the lane does not make a later release look like the one to roll back to', () => {
+  const story = unhealthy();
+  story.owner('bad', 'repair');
+  story.approve('later', 'C');
+  story.land('later');
+  story.deploy('later', 'C');
+  story.build('bad', 'B');
+  story.review('bad');
+  story.fact('bad', 'conflicted', { detail: '' });
+  story.owner('bad', 'rollback');
+  expect(story.item('bad').display.explanation).toMatch(/Nothing was rolled back/);
+});
+
+test('what has landed is not work that can be discarded', () => {
+  const story = new Story(releasing);
+  story.approve('bad', 'A');
+  story.wait(1);
+  story.land('bad');
+  story.deploy('bad', 'A', { healthy: false });
+  story.owner('bad', 'repair');
+  story.fail('bad', 'engine-down');
+  expect(story.send('owner', 'bad', 'discard')).toBe('hasUnlandedWork');
+});
+
+test('a rollback lifts a pause, and is offered only once', () => {
+  const story = unhealthy();
+  story.owner('bad', 'repair');
+  story.fail('bad', 'timed-out', { commit: commit('B') });
+  story.owner('bad', 'pause');
+  story.owner('bad', 'rollback');
+  story.report('bad', 'shipped');
+  story.verify('bad', '1');
+  story.owner('bad', 'repair');
+  story.fail('bad', 'engine-down');
+  expect(story.send('owner', 'bad', 'rollback')).toBe('hasPrevious');
+});
+
+test('a merge is heard of while a new plan waits to be started', () => {
+  const story = proposed();
+  const objected = { status: 'open', ci: 'passed', ready: false, objection: 'No.', head: commit('A'), base: null };
+  story.fact('fix', 'pull-seen', objected);
+  story.owner('fix', 'replan');
+  story.report('fix', 'drafted', { result: { outcome: 'planned', title: 'a', description: 'b', acceptance: ['c'] } });
+  story.must('system', 'fix', 'merged', { number: 1, base: commit('0'), commit: commit('B'), sameTreeAs: null });
+  expect(story.item('fix').state).toBe('reviewing');
 });

@@ -9,7 +9,7 @@ export const intentGuards = {
   decidesToAsk: guard<'routed'>('The operator asked nothing.', (_, { result }) => result.decision === 'needs-human'),
   soundSplit: guard<'routed'>(
     'The split is not sound.',
-    ({ level }, { result }) => result.decision === 'split' && flawIn(result.children, level) === null,
+    (work, { result }) => result.decision === 'split' && flawIn(result.children, work) === null,
   ),
   mayStart: guard('A child starts by itself, when what it depends on is done.', ({ cued }) => cued),
   stoppedAtOperator: guard(

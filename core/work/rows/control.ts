@@ -3,6 +3,7 @@ import type { WorkRow } from '../states.ts';
 import { recordLoss, revise } from '../updates/failures.ts';
 import { archive, discard, pause, reactivate, resolveByArtifact, resume } from '../updates/filing.ts';
 import { adoptChange, takeSubmission } from '../updates/judging.ts';
+import { takeBack } from '../updates/releasing.ts';
 
 /** A pause frees the lane, which an item must keep while its deploy may still be running. */
 const pausable = ['mayPause', 'deployIsOver'] as const;
@@ -65,6 +66,14 @@ export const controlRows: WorkRow[] = [
   },
   { from: 'resolved', on: 'resolve', if: ['resolvedByOwner', 'sameArtifact'] },
 
+  // The fix ends with the family. The failure that it was to mend does not.
+  {
+    from: ['unstarted', 'in-flight'],
+    on: 'cancel',
+    if: ['familyStopsItsFix'],
+    to: 'needs-attention',
+    update: takeBack,
+  },
   { from: ['unstarted', 'in-flight'], on: 'cancel', if: ['mayCancel'], to: 'cancelled' },
   {
     from: 'needs-attention',

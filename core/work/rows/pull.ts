@@ -6,7 +6,7 @@ import { judgeNext } from '../updates/judging.ts';
 import { aimAtLanded, resolveAsLanded } from '../updates/releasing.ts';
 
 const seen = { from: 'approved', on: 'pull-seen' } as const;
-const merged = { from: ['in-flight', 'landing'], on: 'merged' } as const;
+const merged = { from: ['unstarted', 'in-flight', 'landing'], on: 'merged' } as const;
 const landed = [pull.recordMerge, voidDecision];
 
 export const pullRows: WorkRow[] = [

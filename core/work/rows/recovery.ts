@@ -1,8 +1,9 @@
 // What each way out does. `ways-out.ts` says which failure offers which, and in what order.
+import { voidDecision } from '../monitored/updates.ts';
 import type { WorkRow } from '../states.ts';
 import { next } from '../updates/attempts.ts';
 import { answer, passOn, repair, retry, revise } from '../updates/failures.ts';
-import { resolveByArtifact } from '../updates/filing.ts';
+import { resolveByArtifact, resume } from '../updates/filing.ts';
 import { dropLost, pickProfile, replaceLost, startOver } from '../updates/intents.ts';
 import { judgeNext } from '../updates/judging.ts';
 import { aimAtLanded, purpose, takeBack } from '../updates/releasing.ts';
@@ -44,10 +45,10 @@ export const recoveryRows: WorkRow[] = [
   ...recoveries.map((row) => ({ ...row, from: 'needs-attention', if: ['isWayOut', ...(row.if ?? [])] }) as WorkRow),
   // A bad deploy stays live while its fix waits to be decided on or started, so the way back stays open there too.
   {
-    from: ['needs-attention', 'filed', 'planned'],
+    from: ['needs-attention', 'unstarted'],
     on: 'rollback',
     if: ['deploys', 'hasPrevious', 'leavesGatesAlone'],
-    update: [takeBack, purpose('rollback')],
+    update: [takeBack, voidDecision, resume, purpose('rollback')],
     to: 'approved',
   },
 ];

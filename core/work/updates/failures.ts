@@ -48,20 +48,22 @@ export const retry = (work: Work): Work => ({ ...work, next: work.failure!.role 
 
 export const withoutApproval = (work: Work): Work => ({ ...work, approval: null, leave: null, leaveDueAt: null });
 
+function asideOf(work: Work): Work['setAside'] {
+  const { change, approval, failure, production } = work;
+  return hasLanded(work) && failure !== null ? { change, approval, failure, production } : work.setAside;
+}
+
 /** Whatever was judged or permitted was about the work as it stood. A new writer voids it. */
 export function rewrite(work: Work, next: 'builder' | 'fixer'): Work {
   // Landed work is on the branch already, and a claim has no tree of its own: both start again from the tip.
   const change = work.change === null || isClaim(work.change) || hasLanded(work) ? null : work.change;
-  const { approval, failure, production } = work;
-  const { lastVerified, target, rolledBack } = production;
-  // Only a deploy can be rolled back.
-  const previous = target === null && work.setAside === null ? null : production.previous;
+  const { lastVerified, previous, rolledBack } = work.production;
   return {
     ...withoutApproval(work),
     next,
     change,
     asking: false,
-    setAside: hasLanded(work) && failure !== null ? { change: work.change, approval, failure } : work.setAside,
+    setAside: asideOf(work),
     production: { ...unknownProduction, lastVerified, previous, rolledBack },
   };
 }
@@ -69,7 +71,8 @@ export function rewrite(work: Work, next: 'builder' | 'fixer'): Work {
 /** Hands the failure on to the next writer. A fixer that was cut short leaves the findings it was sent to mend standing. */
 export function passOn(work: Work): Work {
   const { reason, detail, findings, untrusted, salvage } = work.failure!;
-  return { ...work, change: salvage ?? work.change, trouble: work.trouble ?? { reason, detail, findings, untrusted } };
+  const trouble = work.trouble ?? { reason, detail, findings, untrusted };
+  return { ...work, change: salvage ?? work.change, trouble, setAside: asideOf(work) };
 }
 
 export const repair = (work: Work): Work => rewrite(passOn(work), 'fixer');

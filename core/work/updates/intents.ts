@@ -38,7 +38,7 @@ const plansIn = ({ result }: WorkEvent<'routed'>): Parameters<typeof flawIn>[0] 
 
 /** It goes into the conversation too, so that an operator who tries again knows why. */
 export function recordUnsoundSplit(work: Work, event: WorkEvent<'routed'>): Work {
-  const text = `The split was refused: ${flawIn(plansIn(event), work.level)}.`;
+  const text = `The split was refused: ${flawIn(plansIn(event), work)}.`;
   return discredited(said(work, { by: 'system', kind: 'report', text, at: event.at }), 'invalid-result', text);
 }
 
@@ -52,8 +52,7 @@ export function split(work: Work, event: WorkEvent<'routed'>): Work {
   const children = plans.map(({ key, title, description, after }): Child => {
     return { ...unstarted, id: idOf(key), key, title, description, after: after.map(idOf), excused: false };
   });
-  // From here on production is its children's to change.
-  return { ...work, children, production: { ...work.production, previous: null } };
+  return { ...work, children };
 }
 
 const childId = ({ id }: Work, index: number): string => `${id}.${index + 1}`;

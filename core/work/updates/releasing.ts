@@ -112,10 +112,10 @@ export function recordRollback(work: Work, { healthy }: WorkEvent<'verified'>): 
 /** Returns to the landed change and its failure. What a writer has made since is where a later repair starts. */
 export function takeBack(work: Work): Work {
   if (work.setAside === null || hasLanded(work)) return work;
-  const { change, approval, failure } = work.setAside;
+  const { change, failure } = work.setAside;
   const since = work.failure?.salvage ?? work.change;
   const salvage = since === null || isClaim(since) ? change : since;
-  return { ...work, change, approval, asking: false, failure: { ...failure!, salvage } };
+  return { ...work, ...work.setAside, asking: false, failure: { ...failure!, salvage } };
 }
 
 export const recordNothingToMend = (work: Work): Work =>

@@ -206,6 +206,22 @@ export const intentStories = [
     a.1: production is unhealthy => needs-attention unhealthy`,
   ),
   story(
+    'it does stop the fix',
+    given({ trust: releaseAt(3), release: 'deploy' }, ['a', 'a.1', 'a.2']),
+    split,
+    built('a.1'),
+    `
+    a.1: the reviewer approves
+    a.1: it needs no rebase`,
+    deploying('a.1'),
+    `
+    a.1: the deploy succeeds
+    a.1: production is unhealthy
+    a.1: owner sends repair => dispatching fixer
+    a: owner sends cancel
+    a.1 => needs-attention unhealthy`,
+  ),
+  story(
     'a diagnosis that would have to wait for tomorrow is not made',
     given({ budget: { attempts: 2, tokens: null } }, ['a', 'a.1', 'a.2']),
     split,

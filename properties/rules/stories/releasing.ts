@@ -188,6 +188,14 @@ export const releasingStories = [
     a: the reviewer approves => approved`,
   ),
   story(
+    'a rollback takes only the lane that it asked for',
+    deploys,
+    unhealthy,
+    `
+    a: owner sends rollback ...
+    a: a stale lane-granted arrives, after another release => refused forItsLane`,
+  ),
+  story(
     'a deploy that was cut short long ago keeps nothing',
     deploys,
     approved(),

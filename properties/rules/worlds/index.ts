@@ -158,6 +158,20 @@ export const worlds = [
     opening: split,
     lag: 1,
   }),
+  project({
+    name: 'a child in production',
+    items: ['a', 'a.1', 'a.2'],
+    topics: ['family', 'production', 'recovery', 'cancel'],
+    except: [
+      ...['a runner claims it', 'it fails to start', 'owner sends cancel'].map((says) => `a.2: ${says}`),
+      ...['discard', 'drop', 'replace', 'retry-deploy'].map((type) => `owner sends ${type}`),
+      'the deploy exits 0, and changes nothing',
+      'the deploy is cut short',
+      'the survey learns nothing',
+    ],
+    policy: { release: 'deploy', trust: releaseAt(3) },
+    opening: [...split, 'a.1: a runner claims it', 'a.1: the operator sends it to a builder'],
+  }),
   forge({
     name: 'a pull request',
     topics: ['forge', 'stale', 'recovery', 'pause', 'cancel'],

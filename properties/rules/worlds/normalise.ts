@@ -44,6 +44,8 @@ export function normaliseItem(part: Part, late: boolean): Part {
       ...work.setAside,
       approval: work.setAside.approval && { ...work.setAside.approval, attempt: '' },
       failure: { ...work.setAside.failure!, ...wordless },
+      // Whatever deploys next sets these afresh.
+      production: { ...work.setAside.production, purpose: 'release', cutShort: null },
     },
     rebases: work.lane?.granted ? work.rebases : 0,
     children: work.children.map((child) => ({ ...child, cost: noCost })),
