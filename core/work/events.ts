@@ -21,6 +21,7 @@ const id = z.string();
 const words = (title: string): z.ZodString => z.string().trim().min(1).max(32_000).meta({ title, format: 'textarea' });
 const line = (title: string): z.ZodString => z.string().trim().min(1).max(1_000).meta({ title });
 const wording = z.object({ title: line('Title').optional(), description: words('Description').optional() });
+const criteria = z.array(z.string().trim().min(1).max(32_000)).max(100).meta({ title: 'Acceptance criteria' });
 
 const plumbing = {
   file: {
@@ -58,7 +59,7 @@ const actions = {
   rollback: { by: owner, label: 'Roll back' },
   diagnose: { by: people, label: 'Diagnose' },
   refine: { by: people, label: 'Refine with the planner' },
-  edit: { by: owner, label: 'Edit', schema: wording },
+  edit: { by: owner, label: 'Edit', schema: wording.extend({ acceptance: criteria.optional() }) },
   build: {
     by: owner,
     label: 'Build without the operator',

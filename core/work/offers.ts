@@ -16,11 +16,10 @@ export function annotate(action: Action, work: Work, viewer: Viewer): Action {
   const caution = startsBuilder.includes(action.name) ? limitOn(work, viewer) : cautions[action.name];
   if (caution) return { ...action, caution };
   if (action.name !== 'edit' || !viewer.detail) return action;
-  const { title, description } = action.input['properties'] as Record<string, object>;
-  const properties = {
-    title: { ...title, default: work.filing.title },
-    description: { ...description, default: work.filing.description },
-  };
+  const fields = Object.entries(action.input['properties'] as Record<string, object>);
+  const properties = Object.fromEntries(
+    fields.map(([name, field]) => [name, { ...field, default: work.filing[name as keyof Work['filing']] }]),
+  );
   return { ...action, input: { ...action.input, properties } };
 }
 

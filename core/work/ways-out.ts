@@ -29,7 +29,7 @@ const ways = {
   regressed: ['repair', 'rollback'],
 
   // The cause is in another item.
-  'child-blocked': ['diagnose'],
+  'child-blocked': ['answer', 'diagnose'],
   'dependency-lost': ['replace', 'drop'],
 } as const;
 

@@ -127,6 +127,8 @@ test('an idea becomes a plan in conversation, and nothing builds until it is sta
   });
   expect(story.roles('idea')).toEqual(['planner', 'planner']);
   await story.matches('idea');
+  story.owner('idea', 'edit', { acceptance: ['It has a header.'] });
+  expect(story.item('idea')).toMatchObject({ title: 'Export', detail: { acceptance: ['It has a header.'] } });
 });
 
 test('a diagnosis returns the item to where it was', () => {

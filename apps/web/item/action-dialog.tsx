@@ -9,7 +9,7 @@ import { Form } from '../ui/form.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { act, proposal, type Proposal } from './act.ts';
 import { useProfile } from './profile.tsx';
-import { fieldsOf, inputOf, SchemaInput, type Value } from './schema.tsx';
+import { fieldsOf, initialOf, inputOf, SchemaInput, type Value } from './schema.tsx';
 import { Explanation } from './standing.tsx';
 
 const close = (): void => proposal.set(null);
@@ -28,7 +28,7 @@ export function ActionDialog(): ReactNode {
 function ActionForm({ subject, action, problem: refusal }: Proposal): ReactNode {
   const all = fieldsOf(action);
   const [values, setValues] = useState<Record<string, Value | undefined>>(() =>
-    Object.fromEntries(all.map((field) => [field.name, field.default])),
+    Object.fromEntries(all.map((field) => [field.name, initialOf(field)])),
   );
   const [problem, setProblem] = useState(refusal ?? null);
   const [busy, setBusy] = useState(false);

@@ -10,7 +10,7 @@ interface Property {
   readonly description?: string;
   readonly format?: string;
   readonly enum?: readonly string[];
-  readonly default?: Value;
+  readonly default?: Value | string[];
 }
 
 export type Value = string | boolean;
@@ -24,6 +24,9 @@ export function fieldsOf({ input }: Action): SchemaField[] {
     required: required.includes(name),
   }));
 }
+
+export const initialOf = ({ default: given }: SchemaField): Value | undefined =>
+  Array.isArray(given) ? given.join('\n') : given;
 
 /** What to send for a field. One that was left blank is left out. */
 export function inputOf({ type, format }: SchemaField, value: Value = ''): unknown {

@@ -17,8 +17,9 @@ export const dispatch = (work: Work, { withoutBrief = false }: WorkEvent<'dispat
 });
 
 export function edit(work: Work, event: WorkEvent<'edit'>): Work {
-  const { title = work.filing.title, description = work.filing.description } = event;
-  return { ...work, filing: { ...work.filing, title, description } };
+  const { filing } = work;
+  const { title = filing.title, description = filing.description, acceptance = filing.acceptance } = event;
+  return { ...work, filing: { ...filing, title, description, acceptance } };
 }
 
 export const pause = (work: Work, { actor }: WorkEvent): Work => ({
