@@ -34,11 +34,11 @@ export const postgres: Dialect = {
     'create index texts_words on texts using gin (words)',
     'create view words as select position as rowid, words from texts',
     `create function recount() returns trigger language plpgsql set search_path = pawl as $$ begin
-       if tg_op <> 'INSERT' then ${count('old', -1)} end if;
-       if tg_op <> 'DELETE' then ${count('new', 1)} end if;
+       if tg_op = 'UPDATE' then ${count('old', -1)} end if;
+       ${count('new', 1)}
        return null;
      end $$`,
-    'create trigger counted after insert or update or delete on listings for each row execute function recount()',
+    'create trigger counted after insert or update on listings for each row execute function recount()',
   ],
   matches: (prefixes) => sql`words.words @@ cast(${prefixes} as tsquery)`,
   // A word holds no quotation mark, so it cannot become syntax. No word is a dash, so that matches nothing.

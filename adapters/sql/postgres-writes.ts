@@ -32,8 +32,7 @@ export const defineBatch = `
       if not found then outcomes := outcomes || text 'conflict'; continue; end if;
       ${on('c', writes.record)};
       for e in select * from json_populate_recordset(null::outbox, c.outbox) loop ${on('e', writes.queue)}; end loop;
-      if c.listing is null then ${on('c', writes.unlist)};
-      else
+      if c.listing is not null then
         select * into l from json_to_record(c.listing) as (
           id text, kind text, state text, open integer, attention integer, archived integer,
           parent text, "createdAt" numeric, text text

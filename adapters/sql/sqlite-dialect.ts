@@ -23,7 +23,6 @@ export const sqlite: Dialect = {
        prefix = '1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16')`,
     `create trigger listed after insert on listings begin ${count('new', 1)} end`,
     `create trigger moved after update on listings begin ${count('old', -1)} ${count('new', 1)} end`,
-    `create trigger unlisted after delete on listings begin ${count('old', -1)} end`,
   ],
   matches: (prefixes) => sql`words.words match ${prefixes}`,
   // A word holds no quotation mark, so it cannot become syntax. The empty phrase matches nothing.

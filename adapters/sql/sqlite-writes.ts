@@ -20,8 +20,7 @@ export function batchWriter(prepared: (sql: string) => Database.Statement): Batc
 
   const [findEvent, create, advance] = [runner(writes.findEvent), runner(writes.create), runner(writes.advance)];
   const [record, queue, dequeue] = [runner(writes.record), runner(writes.queue), runner(writes.dequeue)];
-  const [list, unlist] = [runner(writes.list), runner(writes.unlist)];
-  const [putText, putWords] = [runner(writes.putText), runner(writes.putWords)];
+  const [list, putText, putWords] = [runner(writes.list), runner(writes.putText), runner(writes.putWords)];
 
   // Both refusals come before the first change, so a refused commit leaves nothing to undo.
   function write(commit: Commit): writes.Outcome {
@@ -31,8 +30,7 @@ export function batchWriter(prepared: (sql: string) => Database.Statement): Batc
     record(row);
     for (const pending of commit.outbox) queue(writes.effectRow(pending));
     const listing = writes.listingRow(commit);
-    if (listing === null) unlist(row);
-    else {
+    if (listing !== null) {
       list(listing);
       if (putText(listing)) putWords({ ...listing, text: wordsOf(listing.text).join(' ') });
     }

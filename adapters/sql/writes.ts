@@ -63,8 +63,6 @@ export const queue: Write<EffectRow> = (db, field) =>
 export const dequeue: Write<EffectKey> = (db, field) =>
   db.deleteFrom('outbox').where((where) => where.and(fields(field, 'stream', 'revision', 'index')));
 
-export const unlist: Write<CommitRow> = (db, field) => db.deleteFrom('listings').where('id', '=', field('id'));
-
 const listed = ['kind', 'state', 'open', 'attention', 'archived', 'parent', 'createdAt'] as const;
 const columns = (table: string): RawBuilder<unknown> => sql.join(listed.map((name) => sql.id(table, name)));
 

@@ -39,7 +39,7 @@ export interface Commit {
   readonly outbox: readonly Pending[];
   /** Replaces the stream's timer. */
   readonly dueAt: number | null;
-  /** Null for a stream that is not listed. */
+  /** Null where the table has no listing. A stream that is listed stays so. */
   readonly listing: Listing | null;
 }
 

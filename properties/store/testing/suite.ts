@@ -126,12 +126,4 @@ export function storeSuite(place, { steps = 300 } = {}) {
     const timers = latest.flatMap(({ stream, dueAt }) => (dueAt === null ? [] : [{ stream: stream.id, dueAt }]));
     expect(new Set(await store.timers())).toEqual(new Set(timers));
   });
-
-  test('a stream can leave the lists', async () => {
-    await store.commit(commitOf('a', 1, { listing: { text: 'gone' } }));
-    await store.commit(commitOf('a', 2, { listing: null }));
-    await store.commit(commitOf('b', 1));
-    expect([await ids(), await ids({ q: 'gone' })]).toEqual([['b'], []]);
-    expect(await store.counts()).toEqual([{ kind: 'incident', state: 'filed', count: 1 }]);
-  });
 }
