@@ -10,8 +10,6 @@ import { run } from './processes.ts';
 import { bin } from './site.ts';
 
 const ROWS = 2000;
-/** Fewer, to save minutes. That favours the peer, since a small project is quicker to write to. */
-const ROWS_ONE_BY_ONE = 300;
 
 const rowOf = (n: number): string =>
   JSON.stringify({
@@ -56,7 +54,7 @@ async function timeImport(store: string, { url, token, project }: KanboardOption
 async function timeOneByOne(from: Kanboard, to: Kanboard): Promise<number> {
   const tasks = await from.attempt(({ id }) => from.api('searchTasks', { project_id: id, query: '' }));
   const cards = await Promise.all(
-    tasks.slice(0, ROWS_ONE_BY_ONE).map(async (task) => ({
+    tasks.map(async (task) => ({
       task,
       values: await from.api('getTaskMetadata', { task_id: task.id }),
       comments: await from.api('getAllComments', { task_id: task.id }),
