@@ -125,8 +125,12 @@ export async function world(settings = {}, options = {}) {
   async function endRunners() {
     const { attempts } = layoutOf(home);
     const folders = (existsSync(attempts) ? readdirSync(attempts) : []).map((attempt) => folderOf(home, attempt));
-    for (const folder of folders) signalRunners(folder, 'SIGTERM');
-    await vi.waitUntil(() => !folders.some(hasRunner), { timeout: 90_000 });
+    // At every look, since a runner that was still starting signs in late, and would wait minutes for its collector.
+    const allEnded = () => {
+      for (const folder of folders) signalRunners(folder, 'SIGTERM');
+      return !folders.some(hasRunner);
+    };
+    await vi.waitUntil(allEnded, { timeout: 90_000 });
   }
 
   const self = {

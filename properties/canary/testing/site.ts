@@ -131,8 +131,11 @@ export async function openSite({ files, beside, settings, moments, onCrash }) {
       collector.kill('SIGKILL');
       await running;
       const folders = list(layout.attempts).map((attempt) => folderOf(layout.home, attempt));
-      for (const folder of folders) signalRunners(folder, 'SIGTERM');
-      while (folders.some(hasRunner)) await sleep(50);
+      // At every look, since a runner that was still starting signs in late.
+      while (folders.some(hasRunner)) {
+        for (const folder of folders) signalRunners(folder, 'SIGTERM');
+        await sleep(50);
+      }
       fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },
   };
