@@ -83,12 +83,12 @@ interface Day {
   readonly tokens: number;
 }
 
-/** Only what has a limit is counted. */
+/** Only what has a limit is counted. But once counting has begun, a new day starts afresh even while there is none. */
 function dayAfter(day: Day, step: DeskStep): Day {
   const { event } = step;
   const { budget } = event.policy;
   const today = event.at < day.endsAt ? day : { endsAt: (dayOf(event.at) + 1) * DAY_MS, attempts: 0, tokens: 0 };
-  if (budget.attempts === null && budget.tokens === null) return day;
+  if (budget.attempts === null && budget.tokens === null) return day.endsAt === 0 ? day : today;
   const attempts = budget.attempts === null ? 0 : seatedBy(step).filter(({ metered }) => metered).length;
   const tokens = budget.tokens !== null && event.type === 'tokens-spent' ? event.tokens : 0;
   return { ...today, attempts: today.attempts + attempts, tokens: today.tokens + tokens };
