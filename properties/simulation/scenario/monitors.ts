@@ -70,16 +70,13 @@ export class Monitors implements Part {
 
   nudge(): void {
     const sim = this.#sim;
-    // Until a clock that was set back has caught up, old occurrences look like regressions.
-    const ahead =
-      Math.max(...sim.streams(signal).map(({ snapshot }) => snapshot.context.tally.lastSeen)) - sim.time.now;
+    const verifying = sim.streams(work).filter(({ snapshot }) => snapshot.state === 'verifying');
+    const watches = verifying.flatMap(({ snapshot }) => snapshot.context.monitored?.watch ?? []);
+    // Until a clock that was set back has caught up, old occurrences look like regressions, and no watch can end.
+    const seen = sim.streams(signal).map(({ snapshot }) => snapshot.context.tally.lastSeen);
+    const ahead = Math.max(...seen, ...watches.map(({ since }) => since)) - sim.time.now;
     if (ahead > 0) sim.time.jump(ahead);
-    if (
-      sim
-        .streams(work)
-        .some(({ snapshot }) => snapshot.context.monitored?.watch?.listenAt && snapshot.state === 'verifying')
-    )
-      this.#beat();
+    if (watches.some(({ listenAt }) => listenAt)) this.#beat();
     if (sim.streams(ladder)[0]?.snapshot.state === 'held')
       sim.spawn(() => sim.send(ladder, LADDER, { type: 'allow-fixes' }, { actor: 'owner' }));
     for (const { id } of sim.streams(question).filter(({ snapshot }) => snapshot.state === 'open')) {
