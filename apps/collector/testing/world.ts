@@ -5,13 +5,12 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { layoutOf } from '../../../adapters/config/home.ts';
 import { project, write } from '../../../adapters/git/testing/project.ts';
-import { folderOf } from '../../runner/folder.ts';
-import { hasRunner, signalRunners } from '../attempts/look.ts';
+import { endRunners } from '../attempts/testing/runners.ts';
 import { startCollector } from '../index.ts';
 
 const built = resolve(import.meta.dirname, '../../../dist/bin');
@@ -122,17 +121,6 @@ export async function world(settings = {}, options = {}) {
     throw new Error([`${id} should reach ${String(wanted)}, but is ${where}`, ...failures].join('\n'));
   }
 
-  async function endRunners() {
-    const { attempts } = layoutOf(home);
-    const folders = (existsSync(attempts) ? readdirSync(attempts) : []).map((attempt) => folderOf(home, attempt));
-    // At every look, since a runner that was still starting signs in late, and would wait minutes for its collector.
-    const allEnded = () => {
-      for (const folder of folders) signalRunners(folder, 'SIGTERM');
-      return !folders.some(hasRunner);
-    };
-    await vi.waitUntil(allEnded, { timeout: 90_000 });
-  }
-
   const self = {
     repo,
     root,
@@ -141,7 +129,7 @@ export async function world(settings = {}, options = {}) {
     /** What the collector reported in the background. */
     failures,
     configure,
-    endRunners,
+    endRunners: () => endRunners(home),
     start: spawned ? startProcess : startHere,
     /** With `spawned`, give it 'SIGKILL' for a crash. */
     async stop(signal) {
@@ -181,7 +169,7 @@ export async function world(settings = {}, options = {}) {
 
   atEnd(async () => {
     await self.stop();
-    await endRunners();
+    await endRunners(home);
     removeProject();
   });
 

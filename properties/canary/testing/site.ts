@@ -8,13 +8,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import Database from 'better-sqlite3';
 import { layoutOf } from '../../../adapters/config/home.ts';
-import { hasRunner, signalRunners } from '../../../apps/collector/attempts/look.ts';
-import { folderOf } from '../../../apps/runner/folder.ts';
+import { endRunners } from '../../../apps/collector/attempts/testing/runners.ts';
 
 const exec = promisify(execFile);
 const bin = resolve(import.meta.dirname, '../../../dist/bin/pawl.js');
 const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim() : '');
-const list = (folder) => (fs.existsSync(folder) ? fs.readdirSync(folder) : []);
 
 /** Only catches a hang. */
 const PATIENCE_MS = 180_000;
@@ -130,12 +128,7 @@ export async function openSite({ files, beside, settings, moments, onCrash }) {
       over = true;
       collector.kill('SIGKILL');
       await running;
-      const folders = list(layout.attempts).map((attempt) => folderOf(layout.home, attempt));
-      // At every look, since a runner that was still starting signs in late.
-      while (folders.some(hasRunner)) {
-        for (const folder of folders) signalRunners(folder, 'SIGTERM');
-        await sleep(50);
-      }
+      await endRunners(layout.home);
       fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },
   };
