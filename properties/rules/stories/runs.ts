@@ -27,8 +27,13 @@ const attested = `${installed}
   ${I}: the signature holds => verifying +resumeRuns
   r => running gate`;
 
-const cutShort = (first: string, proposal = 'only the first phase is proposed'): string => `
-  r: two phases are submitted${ends(first)}${ends('the gate passes => running builder')}${ends('the writer changes the code')}${ends('the task is wrong')}${ends(`${proposal} => paused`)}`;
+const cutShort = (first: string, proposal = 'only the first phase is proposed'): string =>
+  '\n  r: two phases are submitted' +
+  ends(first) +
+  ends('the gate passes => running builder') +
+  ends('the writer changes the code') +
+  ends('the task is wrong') +
+  ends(`${proposal} => paused`);
 
 export const runStories = [
   story(
